@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import batched
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ..validation import listing
 from .draws import Draws, Estimate
@@ -15,7 +15,8 @@ from .regression import COUNTED, MEASURED, MOST_LEVELS, Array, Positions, Regres
 
 type Setting = dict[str, Any]
 
-MOST_CELLS = 2_000_000
+# Few enough to stay in the processor's cache.
+MOST_CELLS = 64_000
 MOST_ROWS_AT_ONCE = 100_000
 
 
@@ -26,61 +27,69 @@ def averages(
 
     An outcome that is not ordered has one grade.
     """
-    rows = regression.rows if among is None else regression.rows.iloc[among]
-    # Rows that are alike in every other column have the same prediction.
-    keys = [name for name in rows if name not in settings[0] and _predicts(regression, name)]
-    kinds = rows.groupby(keys, observed=True).ngroup() if keys else np.zeros(len(rows))
-    _, firsts, sizes = np.unique(kinds, return_index=True, return_counts=True)
-    rows, weights = rows.iloc[firsts], sizes / sizes.sum()
+    among = np.arange(len(regression.y)) if among is None else among
+    others = [name for name in regression.inputs if name not in settings[0]]
+    positions, weights = _distinct(regression.rows, among, others)
+    # Each term's effects are centred, so that the average is for the population of groups, with
+    # that population's uncertainty, and not for the few groups that happened to be studied.
+    effects = [(e - e.mean(axis=2, keepdims=True)).transpose(1, 2, 0).copy() for e in draws.effects]
     found = []
-    step = max(1, MOST_ROWS_AT_ONCE // len(rows))
-    for start in range(0, len(settings), step):
-        batch = settings[start : start + step]
-        changed = rows.iloc[np.tile(np.arange(len(rows)), len(batch))].copy()
-        for name in batch[0]:
-            values = pd.Series([setting[name] for setting in batch]).repeat(len(rows))
-            categorical = isinstance(rows[name].dtype, pd.CategoricalDtype)
-            changed[name] = (values.astype(rows[name].dtype) if categorical else values).array
-        for matrix in np.split(regression.matrix_for(changed), len(batch)):
-            found.append(_average(regression, draws, matrix, rows.index.to_numpy(), weights))
+    for batch in batched(settings, max(1, MOST_ROWS_AT_ONCE // len(positions))):
+        changes = {
+            name: pd.Series([setting[name] for setting in batch]).repeat(len(positions))
+            for name in batch[0]
+        }
+        matrices = regression.matrix_for(np.tile(positions, len(batch)), changes)
+        for matrix in np.split(matrices, len(batch)):
+            found.append(_average(regression, draws, effects, matrix, positions, weights))
     return np.array(found)
 
 
-def _predicts(regression: Regression, name: str) -> bool:
-    grouped = [c for term in regression.groups for c in term.columns + term.factor_columns]
-    return name in (*regression.predictors, *regression.offset_columns, *grouped)
+def _distinct(rows: pd.DataFrame, among: Positions, columns: list[str]) -> tuple[Positions, Array]:
+    """One of each kind of row, and its share. Rows that are alike have the same prediction."""
+    kinds = np.zeros(len(among), np.intp)
+    for name in columns:
+        if kinds.max() + 1 == len(among):
+            break
+        kinds = pd.factorize(kinds * len(among) + pd.factorize(rows[name].iloc[among])[0])[0]
+    _, firsts, sizes = np.unique(kinds, return_index=True, return_counts=True)
+    return among[firsts], sizes / sizes.sum()
 
 
 def _average(
-    regression: Regression, draws: Draws, matrix: Array, positions: Positions, weights: Array
+    regression: Regression,
+    draws: Draws,
+    effects: list[Array],
+    matrix: Array,
+    positions: Positions,
+    weights: Array,
 ) -> Array:
-    width = len(regression.labels)
+    """Each group term's `effects` are shaped (column, group, draw)."""
+    # The offset is a column whose coefficient is 1.
+    coefficients = np.vstack([draws.coefficients.T, np.ones(len(draws.coefficients))])
+    width, size = coefficients.shape
     if regression.family in MEASURED:
-        typical = weights @ matrix
-        mean = (draws.coefficients @ typical[:width] + typical[width])[:, None]
+        mean = (weights @ matrix[:, :width] @ coefficients)[:, None]
         scale = regression.outcome.log_scale
         return mean if scale is None else np.exp(mean * scale)
 
-    # Each term's effects are centred, so that the average is for the population of groups, with
-    # that population's uncertainty, and not for the few groups that happened to be studied.
-    centres = [effects.mean(axis=2) for effects in draws.effects]
-    total = np.zeros((len(draws.coefficients), max(1, len(regression.outcome.grades) - 1)))
-    step = max(1, MOST_CELLS // len(total))
+    # An event is being above a threshold of 0.
+    thresholds = np.zeros((size, 1)) if draws.thresholds is None else draws.thresholds
+    cuts = np.exp(thresholds.clip(-300, 300)).T.copy()
+    total = np.zeros(cuts.shape)
+    step = max(1, MOST_CELLS // size)
     for start in range(0, len(matrix), step):
-        part, block = slice(start, start + step), matrix[start : start + step]
-        predictor = draws.coefficients @ block[:, :width].T + block[:, width]
-        for term, effects, centre in zip(regression.groups, draws.effects, centres, strict=True):
-            for k, column in enumerate(block.T[term.span]):
-                predictor += (effects[:, k, term.codes[positions[part]]] - centre[:, [k]]) * column
+        part = slice(start, start + step)
+        predictor = matrix[part, :width] @ coefficients
+        for term, blocks in zip(regression.groups, effects, strict=True):
+            for column, block in zip(matrix[part, term.span].T, blocks, strict=True):
+                predictor += block[term.codes[positions[part]]] * column[:, None]
+        growth = np.exp(predictor.clip(-300, 300))
         if regression.family in COUNTED:
-            total[:, 0] += np.exp(predictor) @ weights[part]
-        elif draws.thresholds is None:
-            total[:, 0] += special.expit(predictor) @ weights[part]
+            total += weights[part] @ growth
         else:
-            odds = np.exp(predictor.clip(-300, 300))
-            for k, threshold in enumerate(np.exp(-draws.thresholds.clip(-300, 300)).T):
-                total[:, k] += 1 / (1 + odds * threshold[:, None]) @ weights[part]
-    return total if draws.thresholds is None else np.diff(total, prepend=0, append=1, axis=1)
+            total += [weights[part] @ (growth / (growth + cut)) for cut in cuts]
+    return total.T if draws.thresholds is None else np.diff(-total.T, prepend=-1, append=0, axis=1)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,16 @@
 """Stops for a formula and rows that cannot support an estimate, whatever is fitted to them."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
 from pandas.api.types import is_numeric_dtype
 from scipy import linalg, optimize
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
 
 from ..validation import listing
 from .regression import COUNTED, Array, Regression
@@ -59,8 +60,8 @@ def check_rows_stand_alone(regression: Regression) -> None:
     for name in regression.predictors:
         if is_numeric_dtype(rows[name]):
             for value in (rows[name].min(), rows[name].max()):
-                regression.matrix_for(rows.iloc[[0] * 50].assign(**{name: value}))
-    regression.matrix_for(rows.iloc[:1])
+                regression.matrix_for([0] * 50, {name: [value] * 50})
+    regression.matrix_for([0], {name: rows[name].iloc[:1] for name in regression.inputs})
 
 
 def with_constant(regression: Regression) -> Array:
@@ -124,22 +125,13 @@ def check_derived_columns(regression: Regression) -> None:
         return
     names, table = list(coded), np.column_stack(list(coded.values()))
     scaled = (table - table.mean(axis=0)) / table.std(axis=0)
-    recipes = []
-    for i, name in enumerate(names):
-        if len(np.unique(table[:, i])) > 4:
-            recipes.append(([i], scaled[:, [i]] ** [1, 2, 3], f"I({name}**2)"))
-            if table[:, i].min() > 0:
-                recipes.append(([i], np.log(table[:, [i]]), f"np.log({name})"))
-    for i, j in combinations(range(len(names)), 2):
-        product = scaled[:, i] * scaled[:, j]
-        recipes.append(([i, j], np.c_[scaled[:, [i, j]], product], f"{names[i]}:{names[j]}"))
 
     def explained(basis: Array, among: slice) -> Array:
-        basis = np.c_[np.ones(len(basis)), basis][among]
+        basis = np.c_[np.ones(len(basis[among])), basis[among]]
         misses = scaled[among] - basis @ np.linalg.lstsq(basis, scaled[among])[0]
         return (misses**2).mean(axis=0) < 1e-6
 
-    for sources, basis, example in recipes:
+    for sources, basis, example in _recipes(names, table, scaled):
         # A few rows rule out nearly every recipe.
         if explained(basis, slice(200)).sum() > len(sources):
             for k in set(np.flatnonzero(explained(basis, slice(None)))) - set(sources):
@@ -149,6 +141,20 @@ def check_derived_columns(regression: Regression) -> None:
                         "but the formula does not know that, and would predict for impossible "
                         f"cases. Write it in the formula instead, as in {example}."
                     )
+
+
+def _recipes(
+    names: list[str], table: Array, scaled: Array
+) -> Iterator[tuple[list[int], Array, str]]:
+    """Ways to work a column out: the sources, a basis, and how a formula would say it."""
+    for i, name in enumerate(names):
+        if len(np.unique(table[:, i])) > 4:
+            yield [i], scaled[:, [i]] ** [1, 2, 3], f"I({name}**2)"
+            if table[:, i].min() > 0:
+                yield [i], np.log(table[:, [i]]), f"np.log({name})"
+    for i, j in combinations(range(len(names)), 2):
+        product = scaled[:, i] * scaled[:, j]
+        yield [i, j], np.c_[scaled[:, [i, j]], product], f"{names[i]}:{names[j]}"
 
 
 def check_separation(regression: Regression) -> str:
@@ -178,13 +184,13 @@ def check_separation(regression: Regression) -> str:
 def working_fit(regression: Regression, keep: Any = slice(None)) -> Any:
     """A quick classical fit with no group terms, for checks made before sampling."""
     x, y, offset = regression.x[keep], regression.y[keep], regression.offset[keep]
-    families = {"gaussian": sm.families.Gaussian, "bernoulli": sm.families.Binomial}
+    kinds = {"gaussian": families.Gaussian, "bernoulli": families.Binomial}
     with warnings.catch_warnings(action="ignore"):
-        fit = sm.GLM(y, x, families.get(regression.family, sm.families.Poisson)(), offset).fit()
+        fit = GLM(y, x, kinds.get(regression.family, families.Poisson)(), offset).fit()
         if regression.family == "negativebinomial":
             excess = ((y - fit.mu) ** 2 - fit.mu).sum() / (fit.mu**2).sum()
-            family = sm.families.NegativeBinomial(alpha=max(excess, 1e-6))
-            fit = sm.GLM(y, x, family, offset).fit(start_params=fit.params)
+            family = families.NegativeBinomial(alpha=max(excess, 1e-6))
+            fit = GLM(y, x, family, offset).fit(start_params=fit.params)
     return fit
 
 

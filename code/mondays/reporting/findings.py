@@ -78,8 +78,7 @@ def scale_of(regression: Regression) -> Scale:
         return Scale("mean", f"mean count of {outcome.name}", "rate ratio")
     if not outcome.grades:
         return Scale("probability", f"probability of {event_of(regression)}", "odds ratio")
-    # The cut that comes nearest to halving the rows.
-    cut = min(range(1, len(outcome.grades)), key=lambda k: abs((regression.y >= k).mean() - 0.5))
+    cut = regression.middle_cut
     grade = level(outcome.grades[cut]) + (" or higher" if cut < len(outcome.grades) - 1 else "")
     if not isinstance(outcome.grades[cut], str):
         grade = f"{outcome.name} = {grade}"
@@ -181,9 +180,8 @@ def _change(
     regression: Regression, draws: Draws, column: str, start: Any, end: Any, fixed: Any = None
 ) -> Array:
     """The change in the linear predictor as a column goes from one value to another."""
-    pair = regression.rows.iloc[[0, 0]].assign(**(fixed or {}), **{column: [start, end]})
-    categories = regression.rows.select_dtypes("category").dtypes.to_dict()
-    before, after = regression.matrix_for(pair.astype(categories))[:, : len(regression.labels)]
+    changes = {name: [value] * 2 for name, value in (fixed or {}).items()} | {column: [start, end]}
+    before, after = regression.matrix_for([0, 0], changes)[:, : len(regression.labels)]
     return draws.coefficients @ (after - before)
 
 

@@ -1,6 +1,7 @@
 """Reading a Bambi model."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,11 +35,9 @@ def read_bambi(model: Any) -> Regression:
         names = (name for part in parts for name in data if name in part.var_names)
         return tuple(dict.fromkeys(names))
 
-    def assemble(values: Any, size: int) -> Array:
-        offset = sum((_floats(values(term.term), size) for term in offsets), np.zeros((size, 1)))
-        blocks = [_floats(values(term.term), size) for term in common]
-        return np.hstack([*blocks, offset, *(_floats(values(g.term.expr), size) for g in grouped)])
-
+    # The terms that add up to each part of the matrix.
+    sums = [[t.term] for t in common] + [[t.term for t in offsets]]
+    sums += [[t.term.expr] for t in grouped]
     used = np.flatnonzero(data[list(main.design.data)].notna().all(axis=1))
     size = len(main.design.data)
     if len(used) != size:
@@ -60,8 +59,8 @@ def read_bambi(model: Any) -> Regression:
             Term(term.name, columns([term.term]), names, span, term.categorical)
             for term, names, span in zip(common, labels, spans([*map(len, labels)]), strict=True)
         ],
-        matrix=assemble(lambda term: term.data, size),
-        evaluate=lambda rows: assemble(lambda term: term.eval_new_data(rows), len(rows)),
+        matrix=np.hstack([_total([term.data for term in terms], size) for terms in sums]),
+        evaluators=[partial(_evaluate, terms) for terms in sums],
         groups=[
             GroupTerm(
                 factor=term.term.factor.name,
@@ -105,6 +104,14 @@ def plain_name(name: str) -> str:
 
 def _floats(values: Any, size: int) -> Array:
     return np.asarray(values, dtype=float).reshape(size, -1)
+
+
+def _total(parts: list[Any], size: int) -> Array:
+    return sum((_floats(values, size) for values in parts), np.zeros((size, 1)))
+
+
+def _evaluate(terms: list[Any], rows: pd.DataFrame) -> Array:
+    return _total([term.eval_new_data(rows) for term in terms], len(rows))
 
 
 def _labels(term: Any) -> list[str]:

@@ -1,6 +1,7 @@
 """Reading a fitted statsmodels formula model."""
 
 import ast
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,16 +28,6 @@ def read_statsmodels(fit: Any) -> Regression:
     used = np.delete(np.arange(len(data)), getattr(model.data, "missing_row_idx", []))
     if len(used) != len(model.exog):
         raise ValueError("The table has changed since the model was fitted. Fit it again.")
-
-    def evaluate(rows: pd.DataFrame) -> Array:
-        try:
-            (matrix,) = patsy.build_design_matrices([spec], rows, patsy.NAAction(NA_types=[]))
-        except patsy.PatsyError as error:
-            raise ValueError(
-                f"The formula cannot make predictions for other rows ({error.message}). Work that "
-                "term out as a column of the table, and use the column."
-            ) from error
-        return np.column_stack([matrix, np.zeros(len(rows))])
 
     name = patsy.ModelDesc.from_formula(model.formula).lhs_termlist[0].name()
     raw = data.iloc[used][list(_columns(name, data))]
@@ -68,7 +59,10 @@ def read_statsmodels(fit: Any) -> Regression:
             for term, span in spec.term_slices.items()
         ],
         matrix=np.column_stack([model.exog, np.zeros(len(used))]),
-        evaluate=evaluate,
+        evaluators=[
+            *(partial(_evaluate, spec.subset([term])) for term in spec.terms),
+            lambda rows: np.zeros((len(rows), 1)),
+        ],
         classical=fit,
     )
 
@@ -84,6 +78,17 @@ def clusters(fit: Any) -> list[Array]:
             "in Bambi, with a term such as (1|clinic) for the clusters."
         )
     return groupings
+
+
+def _evaluate(spec: patsy.DesignInfo, rows: pd.DataFrame) -> Array:
+    try:
+        (matrix,) = patsy.build_design_matrices([spec], rows, patsy.NAAction(NA_types=[]))
+    except patsy.PatsyError as error:
+        raise ValueError(
+            f"The formula cannot make predictions for other rows ({error.message}). Work that "
+            "term out as a column of the table, and use the column."
+        ) from error
+    return np.asarray(matrix)
 
 
 def _columns(code: str, data: pd.DataFrame) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from .findings import event_of
 from .fitting import MOST_GROUPS_CHECKED, Sampled
+from .from_bambi import parent
 from .predictive import PredictiveCheck
 from .predictors import Predictor
 from .priors import Prior, distribution, read_priors
@@ -27,9 +28,13 @@ def model_name(regression: Regression) -> str:
     return f"{bayesian}{'multilevel ' if regression.groups else ''}{MODELS[regression.family]}"
 
 
+def _references(predictors: list[Predictor]) -> str:
+    return joined([f"{p.label(p.reference)} for {p.name}" for p in predictors])
+
+
 def coded_references(recoded: list[Predictor]) -> str:
     """Says where the coefficients run another way than the comparisons."""
-    named = joined([f"{p.label(p.reference)} for {p.name}" for p in recoded])
+    named = _references(recoded)
     return f"Unlike the comparisons, the coefficients use the formula's own reference, {named}."
 
 
@@ -52,12 +57,9 @@ def model_paragraph(
             f"From lowest to highest, the grades were {joined([*map(level, outcome.grades)])}; an "
             "odds ratio above 1 means that higher grades are more likely."
         )
-    references = [
-        f"{p.label(p.reference)} for {p.name}" for p in predictors.values() if not p.measured
-    ]
-    if references:
-        verb = "level was" if len(references) == 1 else "levels were"
-        sentences.append(f"The reference {verb} {joined(references)}.")
+    if categories := [p for p in predictors.values() if not p.measured]:
+        verb = "level was" if len(categories) == 1 else "levels were"
+        sentences.append(f"The reference {verb} {_references(categories)}.")
     if recoded:
         sentences.append(coded_references(recoded))
     sentences += _few_whole_numbers(regression, predictors)
@@ -106,12 +108,12 @@ def _few_whole_numbers(regression: Regression, predictors: dict[str, Predictor])
 def prior_subject(model: Any, prior: Prior) -> str:
     centred = " at the predictors' means" if model.center_predictors else ""
     if prior.role == "intercept":
-        has_slopes = model.parameters[model.family.likelihood.parent].common_terms
+        has_slopes = parent(model).common_terms
         return f"the intercept{centred if has_slopes else ''}"
     if prior.role == "spread":
         return f"{'the intercept' if prior.key == 'Intercept' else prior.key} in log sigma"
     if prior.role == "group":
-        effects = model.parameters[model.family.likelihood.parent].terms[prior.key].prior
+        effects = parent(model).terms[prior.key].prior
         kind = "Normal" if effects.name == "Normal" else f"Student's t (nu = {effects.args['nu']})"
         return f"the SD of the {kind} group effects {prior.key}"
     named = {

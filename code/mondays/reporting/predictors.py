@@ -63,8 +63,7 @@ def _read(regression: Regression, name: str) -> Predictor:
 
     # The terms' columns as this one runs through its values, with the others held still.
     typical = int(np.argmax((regression.x[:, positions] != 0).sum(axis=1)))
-    trial = regression.rows.iloc[[typical] * len(values)].assign(**{name: distinct.array})
-    coded = regression.matrix_for(trial)[:, positions]
+    coded = regression.matrix_for([typical] * len(values), {name: distinct})[:, positions]
     starts = np.flatnonzero(np.diff(coded, axis=0).any(axis=1)) + 1
     boxed = any(term.categorical and len(term.columns) == 1 for term in terms)
 

@@ -1,6 +1,6 @@
 """A regression, described in the same way whichever package made it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 type Array = NDArray[np.float64]
 type Positions = NDArray[np.intp]
+type Evaluator = Callable[[pd.DataFrame], Array]
 
 MEASURED = ("gaussian", "t")
 COUNTED = ("poisson", "negativebinomial")
@@ -62,7 +63,8 @@ class Outcome:
 class Regression:
     """`matrix` has a column for each coefficient, then the offset, then each group term's.
 
-    `evaluate` makes that matrix from other rows. `spread` is the matrix of a formula for sigma.
+    `evaluators` make its parts from other rows: one for each term, the offset and each group term.
+    `spread` is the matrix of a formula for sigma.
     """
 
     family: str
@@ -72,7 +74,7 @@ class Regression:
     outcome: Outcome
     terms: list[Term]
     matrix: Array
-    evaluate: Callable[[pd.DataFrame], Array]
+    evaluators: list[Evaluator]
     classical: Any = None
     groups: list[GroupTerm] = field(default_factory=list)
     offsets: list[str] = field(default_factory=list)
@@ -101,14 +103,24 @@ class Regression:
         return self.outcome.values
 
     @cached_property
+    def middle_cut(self) -> int:
+        """The grade of an ordered outcome that comes nearest to halving the rows."""
+        cuts = range(1, len(self.outcome.grades))
+        return min(cuts, key=lambda cut: abs((self.y >= cut).mean() - 0.5))
+
+    @cached_property
     def predictors(self) -> list[str]:
         return list(dict.fromkeys(column for term in self.terms for column in term.columns))
 
     @cached_property
-    def columns(self) -> list[str]:
+    def inputs(self) -> list[str]:
+        """The columns that a prediction depends on."""
         grouped = [name for term in self.groups for name in term.factor_columns + term.columns]
-        others = [*self.offset_columns, *grouped, *self.spread_columns]
-        return list(dict.fromkeys([*self.outcome.columns, *self.predictors, *others]))
+        return list(dict.fromkeys([*self.predictors, *self.offset_columns, *grouped]))
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys([*self.outcome.columns, *self.inputs, *self.spread_columns]))
 
     @cached_property
     def slopes(self) -> list[int]:
@@ -125,23 +137,43 @@ class Regression:
             return f"the row data.iloc[{self.used[position]}]"
         return f"the row with index {self.data.index[self.used[position]]}"
 
-    def matrix_for(self, changed: pd.DataFrame) -> Array:
-        """The matrix for changed copies of some rows."""
+    def matrix_for(
+        self, positions: Positions | Sequence[int], changes: Mapping[str, Sequence[Any] | pd.Series]
+    ) -> Array:
+        """The matrix for copies of some rows, with a new value in each for some columns."""
+        parts = [part for part in self._parts if not part[0] or part[0] & changes.keys()]
+        rows = self.rows[list(set(changes).union(*(columns for columns, *_ in parts)))]
+        changed = rows.iloc[np.asarray(positions)].reset_index(drop=True)
+        for name, values in changes.items():
+            categorical = isinstance(rows[name].dtype, pd.CategoricalDtype)
+            changed[name] = pd.Series(values, dtype=rows[name].dtype if categorical else None).array
         # Real rows go with them, because some functions in a formula insist on seeing every
         # level, and because a function that depends on the other rows then gives itself away.
-        both = pd.concat([changed, self.rows.iloc[self._anchors]], ignore_index=True)
-        matrix = self.evaluate(both)
-        expected = self.matrix[self._anchors]
-        moved = ~np.isclose(matrix[len(changed) :], expected, atol=1e-9 * abs(expected).max(axis=0))
-        if moved.any():
-            names = [term.name for term in self.terms if moved[:, term.span].any()]
+        both = pd.concat([changed, rows.iloc[self._anchors]], ignore_index=True)
+        matrix, moved = self.matrix[positions], []
+        for _, span, evaluate in parts:
+            matrix[:, span], found = np.split(evaluate(both), [len(changed)])
+            expected = self.matrix[self._anchors, span]
+            if not np.isclose(found, expected, atol=1e-9 * abs(expected).max(axis=0)).all():
+                moved.append(span)
+        if moved:
+            names = [term.name for term in self.terms if term.span in moved]
             raise ValueError(
                 f"Predictions cannot be made from {' or '.join(names) or 'the formula'}, because "
                 "its value in one row depends on the other rows, or the table has changed since "
                 "the model was made. Use center(x) or standardize(x), write the number itself "
                 "in the formula, or make the model again."
             )
-        return matrix[: len(changed)]
+        return matrix
+
+    @cached_property
+    def _parts(self) -> list[tuple[set[str], slice, Evaluator]]:
+        """The columns that each part of the matrix is made from, its span, and what makes it."""
+        places = [(term.columns, term.span) for term in self.terms]
+        places.append((self.offset_columns, slice(len(self.labels), len(self.labels) + 1)))
+        places += [(term.columns, term.span) for term in self.groups]
+        pairs = zip(places, self.evaluators, strict=True)
+        return [(set(columns), span, evaluate) for (columns, span), evaluate in pairs]
 
     @cached_property
     def _anchors(self) -> Positions:

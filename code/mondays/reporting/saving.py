@@ -10,7 +10,7 @@ from pathlib import Path
 from .documents import Content, as_html, as_word
 
 
-def save(content: Content, path: str | os.PathLike[str]) -> Path:
+def save(content: Content, path: str | os.PathLike[str]) -> None:
     path = Path(path).expanduser()
     kind = path.suffix.lower()
     if kind not in (".docx", ".html"):
@@ -34,7 +34,6 @@ def save(content: Content, path: str | os.PathLike[str]) -> Path:
         ) from None
     finally:
         draft.unlink(missing_ok=True)
-    return path
 
 
 def _seal(data: bytes) -> bytes:

@@ -69,7 +69,7 @@ def _fit_each_group(regression: Regression) -> tuple[Array, Array]:
         return np.ones(size), target - fitted(target, np.ones(size), 0)
     counted = regression.family in COUNTED
     if regression.outcome.grades:
-        y = min((1.0 * (y >= cut) for cut in np.unique(y)[1:]), key=lambda v: abs(v.mean() - 0.5))
+        y = (y >= regression.middle_cut).astype(float)
     predictor = np.log(y + 0.5) if counted else special.logit((y + 0.5) / 2)
     for _ in range(STEPS):
         mean = np.exp(predictor) if counted else special.expit(predictor)
