@@ -93,7 +93,7 @@ def _reversed_items(columns: pd.Index, reverse: Any) -> list[bool]:
 
 def _answers(column: pd.Series, low: float, high: float) -> Any:
     """One item's answers as numbers. A category counts as its label, never as its position."""
-    given = column.astype(object)
+    given = column if pd.api.types.is_numeric_dtype(column) else column.astype(object)
     values = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
     if len(words := given[given.notna().to_numpy() & np.isnan(values)].unique()):
         raise ValueError(
