@@ -31,8 +31,9 @@ const bookSearch = (() => {
   const usualSize = sum(sections, (section) => section.size) / sections.length;
   const glossary = sections.filter((section) => section.kind === "term");
   // A heading that every chapter has, such as "Summary", is not where a thing is taught.
-  const headings = sections.map((section) => section.stems).join("|");
-  for (const section of sections) section.recurs = count(headings, `|${section.stems}|`) > 4;
+  const headings = new Map();
+  for (const { stems } of sections) headings.set(stems, (headings.get(stems) ?? 0) + 1);
+  for (const section of sections) section.recurs = headings.get(section.stems) > 4;
   const linksTo = (section, term) => section.passages.some((passage) => passage.terms.includes(term.anchor));
 
   // A term is taught where its definition says, or else where a chapter first links to it.
@@ -75,21 +76,20 @@ const bookSearch = (() => {
     const phrases = phrasesOf(query);
     if (phrases.length === 0) return { hits: [] };
     const whole = phrases.length > 1 ? stemmed(query.replace(/^((what|how|is|are|an?|the|to)\s+)+/i, "")) : phrases[0];
-    const rarity = new Map(phrases.map((phrase) => {
-      return [phrase, Math.log(1 + sections.length / (1 + sections.filter((section) => has(section, phrase)).length))];
-    }));
+    const holders = new Map([...new Set([...phrases, whole])].map((phrase) => [phrase, new Set(sections.filter((section) => has(section, phrase)))]));
+    const rarity = new Map(phrases.map((phrase) => [phrase, Math.log(1 + sections.length / (1 + holders.get(phrase).size))]));
     const total = sum(phrases, (phrase) => rarity.get(phrase));
     const shareIn = (text) => sum(phrases, (phrase) => text.includes(phrase) * rarity.get(phrase)) / total;
     const sought = phrases.join("").replaceAll("  ", " ");
     // A rare word in a definition, such as "DAG", is another name for its term.
-    const rare = sections.filter((section) => has(section, whole)).length <= 3;
+    const rare = holders.get(whole).size <= 3;
     const terms = glossary.filter((term) => essence(term.heading) === sought || term.stems === whole || (rare && has(term, whole)));
     const teachers = terms.flatMap(teachersOf);
     const stresses = (passage) => passage.stressed.some((words) => essence(words) === sought);
     const defines = (passage) => terms.some((term) => passage.terms.includes(term.anchor)) || stresses(passage);
     const merit = (passage) => Math.min(1, WEIGHT[passage.kind]) * (shareIn(passage.stems) + passage.stems.includes(whole) + defines(passage));
 
-    function score(section) {
+    function score(section, closeness) {
       const length = 0.6 + (0.4 * Math.max(section.size, usualSize / 2)) / usualSize;
       const saturated = (phrase) => {
         const times = uses(section, phrase);
@@ -98,21 +98,22 @@ const bookSearch = (() => {
       const body = sum(phrases, (phrase) => rarity.get(phrase) * saturated(phrase)) / total + saturated(whole);
       const heading = shareIn(section.stems) ** 2 * (0.5 + (0.5 * Math.min(sought.length, section.stems.length)) / section.stems.length);
       const chapter = 0.2 * shareIn(stemmed(section.pageTitle));
-      const closeness = 0.5 * Math.max(0, ...section.passages.map(merit));
       const teaching = 4 * teachers.includes(section) + 3 * terms.includes(section);
-      return teaching + (section.kind === "section" && !section.recurs ? 1 : 0.65) * (body + heading + chapter + closeness);
+      return teaching + (section.kind === "section" && !section.recurs ? 1 : 0.65) * (body + heading + chapter + 0.5 * closeness);
     }
 
-    const found = (section) => sum(phrases, (phrase) => has(section, phrase) * rarity.get(phrase)) / total;
+    const found = (section) => sum(phrases, (phrase) => holders.get(phrase).has(section) * rarity.get(phrase)) / total;
     const hits = sections.filter((section) => found(section) >= 0.5 || teachers.includes(section))
-      .map((section) => ({ section, score: score(section) * (teachers.includes(section) ? 1 : found(section) ** 2) }))
-      .sort((a, b) => b.score - a.score)
-      .map(({ section }) => {
-        const passage = section.passages.reduce((best, next) => (merit(next) > merit(best) ? next : best), section.passages[0]);
+      .map((section) => {
+        const merits = section.passages.map(merit);
+        const best = Math.max(0, ...merits);
+        const passage = section.passages[merits.indexOf(best)];
         const atTop = !passage || passage === section.passages[0] || (shareIn(section.stems) > 0.99 && section.heading !== section.pageTitle);
-        return { section, passage, anchor: (atTop ? section : passage).anchor };
-      });
-    return { hits, placesIn: (text) => placesOf(phrases, text), missing: phrases.some((phrase) => !occurs(phrase)) };
+        const share = teachers.includes(section) ? 1 : found(section) ** 2;
+        return { section, passage, anchor: (atTop ? section : passage).anchor, score: score(section, best) * share };
+      })
+      .sort((a, b) => b.score - a.score);
+    return { hits, placesIn: (text) => placesOf(phrases, text), missing: phrases.some((phrase) => !holders.get(phrase).size) };
   }
 
   return search;
