@@ -4,6 +4,7 @@ import contextlib
 import io
 import tempfile
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import matplotlib.figure
@@ -11,7 +12,8 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 import pyreadstat
-from inputs import comparisons, survey
+import reports
+from inputs import answers, calculate, comparisons, survey
 from timing import seconds
 
 import mondays
@@ -100,6 +102,12 @@ def cases(k, folder):
             mondays.show_surface,
             lambda: (side, side, side[:, None] * side, [[0, 0, 0]], tuple("xyz")),
         ),
+        "Calculator": (calculate, lambda: (20 * k,)),
+        "score_scale": (
+            partial(mondays.score_scale, low=1, high=5, reverse=["q3"], most_missing=2),
+            lambda: (answers(5000 * k),),
+        ),
+        **reports.cases(k, folder),
     }
 
 
@@ -107,9 +115,12 @@ def measure(name, k):
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         function, make = cases(k, Path(folder))[name]
         arguments = make()
-        taken = seconds(lambda: function(*arguments), repeats=3)
+        call = partial(function, *arguments)
+        # A quick call may be mostly importing, or noise, so it is tried again.
+        if (taken := seconds(call)) < 2:
+            taken = seconds(call, repeats=3 if taken < 0.5 else 1)
         tracemalloc.start()
-        function(*arguments)
+        call()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     return f"{1000 * taken:9.1f} ms {peak / 1e6:7.1f} MB"

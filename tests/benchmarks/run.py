@@ -7,6 +7,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 
+import analysis
 import building
 import fitting
 import growth
@@ -15,6 +16,7 @@ import reading
 
 BENCHMARKS = {
     "fitting": fitting.run,
+    "analysis": analysis.run,
     "building": building.run,
     "suite": building.run_suite,
     "ranking": library.ranking,
