@@ -76,6 +76,7 @@ def tables():
         "a survey": (plain, {}),
         "long decimals": (pd.DataFrame(rng.normal(size=(10**6, 4)), columns=list("abcd")), {}),
         "names and dates": (plain.assign(name="Lee, " + plain.id.astype(str), seen=days), {}),
+        "three columns, codes first": (plain.iloc[:, :3].assign(id="P" + plain.id.astype(str)), {}),
         "decimal commas": (plain, {"sep": ";", "decimal": ","}),
     }
     with tempfile.TemporaryDirectory() as folder:

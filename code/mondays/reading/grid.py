@@ -34,64 +34,60 @@ class Column:
     gaps: Collection[str] = MISSING
     has_commas: bool = False  # found out by `plain`
 
-    @cached_property
-    def _written(self) -> Any:
-        return self.text.unique() if len(self.text[:5000].unique()) < 2500 else self.text
+    def __post_init__(self) -> None:
+        # Where values repeat, each is looked at once, and `_places` leads back to the rows.
+        self._written, self._places = self.text, slice(None)
+        if len(self.text[:5000].unique()) < min(2500, len(self.text)):
+            coded = self.text.dictionary_encode().combine_chunks()
+            self._written, self._places = coded.dictionary, coded.indices.to_numpy()
+        gaps = pc.is_in(self._written, pa.array(self.gaps, self.text.type))
+        self.spellings = self._written  # each value at least once, as most questions need no more
+        self.values, self.blank = self.text, self._spread(gaps)
+        if self.blank.any():
+            self.spellings = self._written.filter(pc.invert(gaps))
+            self._written = pc.if_else(gaps, None, self._written)
+            self.values = pc.if_else(self.blank, None, self.text)
 
-    def _is_gap(self, text: Any) -> Any:
-        return pc.is_in(text, pa.array(self.gaps, text.type))
-
-    @cached_property
-    def spellings(self) -> Any:
-        """Each value at least once, which is all that most questions need."""
-        gaps = self._is_gap(self._written)
-        return self._written.filter(pc.invert(gaps)) if pc.any(gaps).as_py() else self._written
-
-    @cached_property
-    def values(self) -> pa.ChunkedArray:
-        has_gaps = len(self.spellings) < len(self._written)
-        return pc.if_else(self._is_gap(self.text), None, self.text) if has_gaps else self.text
+    def _spread(self, answers: Any) -> Any:
+        return np.asarray(answers)[self._places]
 
     @cached_property
     def marked(self) -> Any:
         """The spellings that are more than a run of digits."""
-        digits = pc.ascii_is_decimal(self.spellings)
-        return (
-            self.spellings.filter(pc.invert(digits)) if pc.any(digits).as_py() else self.spellings
-        )
+        marked = pc.invert(pc.ascii_is_decimal(self.spellings))
+        return self.spellings if pc.all(marked).as_py() else self.spellings.filter(marked)
 
     @cached_property
     def plain(self) -> NDArray[np.float64] | None:
         """The values as numbers, if they all are once any comma is taken for a point."""
         for commas in (False, True):
             with suppress(pa.ArrowInvalid):
-                for part in (self.values[:100], self.values):  # a failing cast reads to the end
+                for part in (self._written[:100], self._written):  # a cast never stops early
                     numbers = (pc.replace_substring(part, ",", ".") if commas else part).cast("f8")
                 self.has_commas = commas
-                return numbers.to_numpy()
+                return self._spread(numbers)
         return None
 
     @cached_property
     def numbers(self) -> NDArray[np.float64] | None:
         """Whichever values are numbers, if most of the first are."""
         number = rf"{NUMERAL.pattern}|\d{{1,3}}(,\d{{3}})+\.\d+"
-        if (
-            self.plain is not None
-            or (pc.mean(matches(self.values[:100], number)).as_py() or 0) < 0.5
-        ):
+        share = pc.mean(matches(self.values[:100], number)).as_py() or 0
+        if self.plain is not None or share < 0.5:
             return self.plain if len(self.spellings) else None
-        text = pc.if_else(matches(self.values, number), self.values, None)
+        text = pc.if_else(self.where(number), self.text, "")
         return Column("", pc.replace_substring_regex(text, r",(\d{3})\b", r"\1")).plain
 
-    @cached_property
-    def blank(self) -> Any:
-        return self.values.is_null().to_numpy()
+    @property
+    def times(self) -> Any:
+        """How many rows share each row's value."""
+        return 1 if isinstance(self._places, slice) else self._spread(np.bincount(self._places))
 
     def where(self, pattern: str) -> Any:
         """The rows that match, unless the column is all numbers."""
-        if self.plain is not None or not some(self.spellings, pattern):
-            return np.zeros(len(self.text), bool)
-        return matches(self.values, pattern).fill_null(False).to_numpy().copy()
+        if self.plain is not None:
+            return np.zeros_like(self.blank)
+        return self._spread(matches(self._written, pattern).fill_null(False))
 
 
 def matches(values: Any, pattern: str) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,10 @@ import pyarrow.compute as pc
 
 from .cells import Cells, Layout
 from .grid import NUMERAL, Column, matches, shape
-from .summaries import summary_rows
+from .summaries import IDENTIFIED, LONGEST_FOOTER, SET_APART, UNUSUAL, Table, mark_summaries
 
 SUMMARY = r"(?:(?:grand |sub-? ?)?totals?|sum|mean|average|median)"
-LABEL_COLUMNS, SAMPLE_SIZE, LONGEST_FOOTER = 3, 200, 8
-# How a row's label or place changes the odds that it is a summary.
-IDENTIFIED, UNUSUAL, SET_APART = 0.2, 5, 100
+LABEL_COLUMNS, NUMBER_COLUMNS, SAMPLE_SIZE = 3, 12, 200
 
 
 def check_records(cells: Cells, columns: list[Column], layout: Layout) -> None:
@@ -24,8 +23,11 @@ def check_records(cells: Cells, columns: list[Column], layout: Layout) -> None:
     doubt, found = _judge_labels(cells, columns)
     found |= _notes(cells, columns) | _repeated_headers(columns)
     found |= np.isin(cells.rows, list(cells.grid.merged))
+    found &= doubted
+    numbers = list(islice((c.numbers for c in columns if c.numbers is not None), NUMBER_COLUMNS))
+    labels = columns[0].text if columns[0].plain is None else None
     with np.errstate(all="ignore"):  # a column may hold Inf
-        found = summary_rows(columns, doubt * doubted, found & doubted) & doubted
+        mark_summaries(Table(numbers, labels, doubt * doubted, found))
     if rows := cells.rows[found].tolist():
         shown = ", ".join([text for c in columns if (text := c.text[found.argmax()].as_py())][:3])
         raise ValueError(
@@ -54,21 +56,37 @@ def _judge_labels(cells: Cells, columns: list[Column]) -> tuple[Any, Any]:
     identifier = next((c for c in columns[:LABEL_COLUMNS] if _identifies(c, c is first)), None)
     if identifier:
         odd = _unlike_the_rest(identifier)
-        doubt = np.where(odd, SET_APART / max(odd.sum(), 1) ** 0.5, IDENTIFIED)
+        doubt = np.where(odd, _doubt(odd), IDENTIFIED)
         found |= odd.any() and odd & _captions_among_identifiers(identifier)
     else:
         if first.plain is None and (odd := _unlike_the_rest(first)).sum() <= min(50, len(odd) / 2):
             doubt[odd] = UNUSUAL
-        if any(c.plain is None and c.values.null_count == 1 and c.blank[-1] for c in columns):
-            doubt[-1] = SET_APART  # the last row alone lacks a label
-        doubt[first.where(r"(?i)(min|max)(imum)?\.?")] = SET_APART  # or they are people's names
-        doubt[_footer(cells)] = SET_APART
+        if 0 < (odd := _unlabelled(columns[:LABEL_COLUMNS])).sum() <= 0.6 * len(odd):
+            doubt[odd] = _doubt(odd)
+        doubt[first.where(r"(?i)(min|max)(imum)?\.?")] = 100  # or they are people's names
+        doubt[_footer(cells)] = SET_APART if len(columns) > 1 else UNUSUAL  # or it follows a gap
     for column in (c for c in columns[:LABEL_COLUMNS] if c is not identifier):
         captions = column.where(rf"(?i){SUMMARY}\PL*(?:\(.*)?")
         # Many such labels are a category, such as a total or partial knee replacement.
         if captions.sum() <= (max(1, len(found) / 3) if column is first else 1):
             found |= captions
     return doubt, found
+
+
+def _doubt(odd: Any) -> Any:
+    """The more stretches of rows stand out in the same way, the less it means."""
+    stretches = np.count_nonzero(odd[1:] & ~odd[:-1]) + odd[0]
+    return max(SET_APART / stretches**2 if odd[0] or odd[-1] else 0, UNUSUAL)
+
+
+def _unlabelled(columns: list[Column]) -> Any:
+    """The rows that are in none of the usual categories or, if there are none, have no name."""
+    worded, outside = [column for column in columns if column.plain is None], []
+    for column in worded:
+        times = column.times * ~column.blank
+        if (usual := np.median(times[:SAMPLE_SIZE])) > 1:
+            outside.append(times <= min(2, usual / 2))
+    return np.all(outside or [column.blank for column in worded] or [[False]], axis=0)
 
 
 def _unlike_the_rest(column: Column) -> Any:

@@ -29,7 +29,8 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, decimal:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # The first lines are sized up with each quoted value shrunk to one mark.
     quoted = rf"(?<![^\n\t;|, ])(?:{QUOTED}|{ESCAPED})(?![^\n\t;|, ])"
-    sample = re.sub(quoted, '"', text[:SAMPLE_CHARACTERS])
+    sample = text[:SAMPLE_CHARACTERS]
+    sample = re.sub(quoted, '"', sample) if '"' in sample else sample
     lines = sample.split("\n", SAMPLE_LINES)[:SAMPLE_LINES]
     filled = [line for line in lines if line.strip()] or [""]
     separator = separator or _find_separator(filled, decimal)

@@ -30,13 +30,15 @@ ERROR = r"#[¡¿]?[\p{Lu}/0]{3,}[!?]|Err:\d+|#{4,}"
 def typed(column: Column, cells: Cells, decimal: str | None, day_first: bool | None) -> Any:
     values = column.values
     if column.plain is None:
-        if len(errors := column.marked.filter(matches(column.marked, ERROR)).unique()):
-            raise _stray_words(column, cells, errors, "a spreadsheet's errors: row")
-        if every(values, "(?i)true|false"):
+        if every(column.spellings, "(?i)true|false"):
             truths = pc.equal(pc.utf8_lower(values), "true")
             return pd.Series(truths, dtype="boolean" if values.null_count else bool)
         if (dates := as_dates(column.name, values, cells.rows, day_first)) is not None:
             return dates
+        if not some(column.spellings, f"{ERROR}|{ANY_NUMBER}"):
+            return pd.Series(values, dtype="str")
+        if len(errors := column.marked.filter(matches(column.marked, ERROR)).unique()):
+            raise _stray_words(column, cells, errors, "a spreadsheet's errors: row")
     numbers = _as_numbers(column, cells, decimal)
     return pd.Series(values, dtype="str") if numbers is None else whole_if_possible(numbers)
 
@@ -59,8 +61,6 @@ def read_seconds(text: pa.ChunkedArray, rows: Any) -> Any:
 def _is_numeric(column: Column, cells: Cells) -> bool:
     """Whether a column is meant to hold numbers, even if a few words have strayed into it."""
     values = column.values
-    if not some(column.spellings, ANY_NUMBER):
-        return False
     numeric = matches(values, ANY_NUMBER)
     words, numbers = values.filter(pc.invert(numeric)), values.filter(numeric)
     # jsPsych keeps every kind of trial's answer in one column.
@@ -100,9 +100,9 @@ def _as_numbers(column: Column, cells: Cells, given: str | None) -> Any:
 
 def _holds_codes(values: pa.ChunkedArray) -> bool:
     """Digits that would be damaged as a number: 007, 042.1, or more than a float can hold."""
-    zeros = values.filter(pc.and_not(pc.starts_with(values, "0"), pc.starts_with(values, "0.")))
+    zeros = pc.and_(pc.greater_equal(values, "00"), pc.less(values, "0:"))  # ":" follows "9"
     long = pc.and_(pc.greater(pc.binary_length(values), EXACT_DIGITS), pc.ascii_is_decimal(values))
-    return some(zeros, r"0\d.*") or pc.any(long).as_py()
+    return pc.any(pc.or_(zeros, long)).as_py()
 
 
 def _shown_mark(column: Column) -> str | None:

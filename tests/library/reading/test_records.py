@@ -88,6 +88,9 @@ NAMED = "".join(map(labelled, ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"], (A + B).s
         labelled("A", A) + labelled("B", B) + "A,44,127.7\nB,43.7,130\n",
         NAMED + "Odchylenie,12.0,12.1\n",
         NAMED + "Min,29,118\nMax,62,150\n",
+        NAMED + "Kleinster,29,118\nGrößter,62,150\n",
+        A + B + "29,118\n62,150\n",
+        labelled("A", A) + labelled("B", B) + "Mediana,43.5,125\n",
         "Controls,,\n" + NAMED.replace("Di", "Patients,,\nDi"),
     ],
 )
@@ -95,6 +98,21 @@ def test_summaries_and_headings_in_a_table_without_identifiers(follow, body):
     header = "who,age,sbp\n" if body[0].isalpha() else "age,sbp\n"
     table = follow(header + body, "looks like a summary", "skip_rows")
     assert table.age.tolist() == [34, 51, 47, 62, 29, 40]
+
+
+@pytest.mark.parametrize(
+    "summaries",
+    [
+        ["n,6,6"],
+        ["Anzahl,6,6", "Mittel,0.5,3", "Streuung,0.5,1.4"],
+        [",0,1", ",1,5"],
+        ["Med,0.5,3"],
+    ],
+)
+def test_summaries_of_ticks_and_ratings_are_known_by_having_no_category(follow, summaries):
+    people = labelled("Drug", "1,4 0,2 1,5") + labelled("Dummy", "0,1 0,3 1,3")
+    table = follow("arm,fell,mood\n" + people + "\n".join([*summaries, ""]), "summary", "skip_rows")
+    assert table.mood.tolist() == [4, 2, 5, 1, 3, 3]
 
 
 def test_answers_that_go_together_are_not_taken_for_summaries(read):

@@ -57,7 +57,8 @@ def test_any_numbers_and_words_survive_a_round_trip(tmp_path_factory, rows, styl
     table = pd.DataFrame([(0.5, "x"), *[(n, f"x{t}x") for n, t in rows]], columns=["n", "word"])
     path = tmp_path_factory.mktemp("round") / "table.csv"
     table.to_csv(path, index=False, sep=style[0], decimal=style[1])
-    pd.testing.assert_frame_equal(read_table(path), table, check_exact=True)
+    read = read_table(path, keep_rows=range(len(table) + 2))  # some row may equal a total
+    pd.testing.assert_frame_equal(read, table, check_exact=True)
 
 
 @pytest.mark.parametrize("path", sorted(FILES.glob("r_*")), ids=lambda path: path.name)
