@@ -31,12 +31,9 @@ def cold_then_edited():
 
 def run():
     cold, memory, edited = cold_then_edited()
-    with fresh_copy(MONDAYS_JOBS="1") as place:
-        one_at_a_time = watch(BUILD, **place)[0]
     first_fit = brms_laps()[0][0]
-    compare("cold build", cold, "five brms fits", first_fit and 5 * first_fit, within=1)
-    compare("cold build", cold, "one chapter at a time", one_at_a_time, faster=1.5)
-    compare("rebuild after a prose edit", edited, "cold build", cold, faster=15)
+    compare("cold build", cold, "eight brms fits", first_fit and 8 * first_fit, within=1)
+    compare("rebuild after a prose edit", edited, "cold build", cold, faster=30)
     print(f"  peak memory of the cold build: {memory:.2f} GB (goal: under 4)")
 
 

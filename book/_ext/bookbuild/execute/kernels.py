@@ -17,7 +17,7 @@ from sphinx.errors import SphinxError
 from traitlets.config import Config
 
 from ..layout import CHECKS
-from .sampled import Fit, cells_that_sample
+from .sampled import Fit
 
 # A kernel that samples holds most of a gigabyte, and the build has to fit a laptop.
 MOST_KERNELS = 4
@@ -119,8 +119,8 @@ def run_all(programs: dict[str, NotebookNode]) -> Iterator[tuple[str, list[Fit],
     at_once = int(os.environ.get("MONDAYS_JOBS", min(os.cpu_count() or 1, MOST_KERNELS)))
     pool = ThreadPoolExecutor(at_once)
     try:
-        # The slowest go first, so that no core waits idle at the end.
-        order = sorted(programs, key=cells_that_sample, reverse=True)
+        # The longest, and so mostly the slowest, go first, so that no core waits idle at the end.
+        order = sorted(programs, key=lambda page: -sum(len(c.source) for c in programs[page].cells))
         jobs = [pool.submit(timed, page) for page in order]
         yield from (job.result() for job in as_completed(jobs))
     finally:
