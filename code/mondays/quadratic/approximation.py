@@ -64,8 +64,9 @@ def quadratic_approximation(model: pm.Model) -> QuadraticFit:
     ------
     ValueError
         If a parameter is discrete, or the posterior has no rounded peak inside its bounds.
-        If other peaks hold over a tenth of the posterior. If a parameter's 95% interval holds
-        under about 60% of the posterior, or is over about twice as wide as it should be.
+        If other peaks hold over 2.5% of the posterior. If, in units of a parameter's true
+        posterior sd (or its interquartile range, if smaller), its estimate is over about 1.5
+        from the median, or an end of its 95% interval is 1.5 too far out or 2 too far in.
 
     Examples
     --------
@@ -106,7 +107,7 @@ def quadratic_approximation(model: pm.Model) -> QuadraticFit:
 def _require_one_peak(posterior: Posterior, peak: Peak, tops: list[Vector]) -> None:
     further = [climb(posterior.log_density, start, peak.axes) for start in posterior.around(peak)]
     rivals = find_rivals(posterior.log_density, peak, tops + further)
-    if rivals := weighty_rivals(posterior.log_mass, peak, rivals):
+    if rivals := weighty_rivals(posterior, peak, rivals):
         gaps = np.abs([rival.point - peak.point for rival in rivals]).max(axis=0)
         gaps /= np.linalg.norm(peak.axes, axis=1)
         raise ValueError(
@@ -117,9 +118,9 @@ def _require_one_peak(posterior: Posterior, peak: Peak, tops: list[Vector]) -> N
 
 
 def _require_likeness(posterior: Posterior, peak: Peak, mode: Vector, sd: Vector) -> None:
-    if is_nearly_normal(posterior.log_mass, peak):
+    if is_nearly_normal(posterior, peak):
         return
-    draws = np.array([posterior.own_scale(point) for point in explore(posterior.log_mass, peak)])
+    draws = np.array([posterior.own_scale(point) for point in explore(posterior, peak)])
     if (wrong := far_off(mode, sd, draws)).any():
         names = listing(dict.fromkeys(posterior.own_owners[wrong].tolist()))
         raise ValueError(

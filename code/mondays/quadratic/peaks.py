@@ -16,7 +16,6 @@ PROBE_STEP = 0.03  # in sds
 CLOSE_ENOUGH = 1e-5  # in sds
 APART = 2  # in sds
 NEGLIGIBLE = 10  # a fall in log density
-MOST_NEWTON_STEPS = 60
 
 
 class Peak(NamedTuple):
@@ -32,7 +31,7 @@ def find_peak(log_density: LogDensity, tops: list[Vector]) -> Peak:
     # Of climbs that are level to within rounding, the first is nearest to the intended start.
     level = max(heights) - 1e-3
     point = next(top for top, height in zip(tops, heights, strict=True) if height >= level)
-    return _polish(log_density, point, np.eye(len(point)))
+    return _polish(log_density, point, np.eye(len(point)), most_steps=60)
 
 
 def find_rivals(log_density: LogDensity, peak: Peak, tops: list[Vector]) -> list[Peak]:
@@ -45,7 +44,7 @@ def find_rivals(log_density: LogDensity, peak: Peak, tops: list[Vector]) -> list
 
     for top in tops:
         if _height(log_density, top) > floor and is_new(top):
-            rival = _polish(log_density, top, peak.axes)
+            rival = _polish(log_density, top, peak.axes, most_steps=10)
             if rival.settled and is_new(rival.point):
                 found.append(rival)
     return found[1:]
@@ -73,9 +72,9 @@ def _height(log_density: LogDensity, point: Vector) -> float:
     return value if np.isfinite(value) and np.isfinite(gradient).all() else -np.inf
 
 
-def _polish(log_density: LogDensity, point: Vector, axes: Vector) -> Peak:
+def _polish(log_density: LogDensity, point: Vector, axes: Vector, most_steps: int) -> Peak:
     """Take Newton steps, rescaling the axes at each."""
-    for _ in range(MOST_NEWTON_STEPS):
+    for _ in range(most_steps):
         curvature = -axes.T @ differences(lambda at: log_density(at)[1], point, axes)
         if not np.isfinite(curvature).all():
             axes = axes / 100

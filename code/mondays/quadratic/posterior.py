@@ -8,11 +8,16 @@ import pymc as pm
 import pytensor
 import pytensor.tensor as pt
 from pymc import pytensorf
+from pytensor.graph import graph_replace, node_rewriter, rewrite_graph, vectorize_graph
+from pytensor.graph.rewriting.basic import in2out
+from pytensor.tensor.blockwise import Blockwise
 
 from ..validation import listing
 from .peaks import Peak, Vector
 
 FEW_PARAMETERS = 30
+# With few data, PyTensor takes hardly longer over many points at once than over one.
+MOST_CHAINS, TERMS_AT_ONCE = 16, 4000
 
 
 class Posterior:
@@ -24,16 +29,18 @@ class Posterior:
             start = model.initial_point(random_seed=0)
             # Without the Jacobian, the peak is that of the density on the parameters' own scale.
             # With it, the density says how much of the posterior lies where.
-            outputs = [model.logp(jacobian=False), model.logp()]
-            (log_density, log_mass, *own), point = pytensorf.join_nonshared_inputs(
+            terms = sum(term.size for term in model.logp(sum=False))
+            outputs = [model.logp(jacobian=False), model.logp(), terms]
+            (log_density, log_mass, terms, *own), point = pytensorf.join_nonshared_inputs(
                 start, outputs + model.replace_rvs_by_values(model.free_RVs), model.value_vars
             )
+            pieces = [np.ravel(start[value.name]) for value in model.value_vars]
+            self.start = np.concatenate(pieces).astype(float)
+            room = TERMS_AT_ONCE // terms.eval({point: self.start}, on_unused_input="ignore")
             self.log_density = _with_gradient(log_density, point)
-            self.log_mass = _with_gradient(log_mass, point)
+            self.chains, self.log_masses = _batched(log_mass, point, min(int(room), MOST_CHAINS))
             self._own_values = pytensorf.compile([point], own)
 
-        pieces = [np.ravel(start[value.name]) for value in model.value_vars]
-        self.start = np.concatenate(pieces).astype(float)
         sizes = [len(piece) for piece in pieces]
         self.owners = np.repeat([rv.name for rv in model.free_RVs], sizes)
         self.bounded = np.repeat([bool(model.rvs_to_transforms[v]) for v in model.free_RVs], sizes)
@@ -43,6 +50,9 @@ class Posterior:
         }
         self.labels = list(itertools.chain(*labels.values()))
         self.own_owners = np.repeat(list(labels), [len(each) for each in labels.values()])
+
+    def log_mass(self, point: Vector) -> float:
+        return float(self.log_masses(np.tile(point, (self.chains, 1)))[0][0])
 
     def own_scale(self, point: Vector) -> Vector:
         return np.concatenate([np.ravel(value) for value in self._own_values(point)])
@@ -95,10 +105,35 @@ class Posterior:
         return listing(dict.fromkeys(self.owners[chosen].tolist()))
 
 
+def _batched(log_density: Any, point: Any, chains: int) -> tuple[int, Any]:
+    """A function of a row for each chain, and how many: one, if more would cost as much again."""
+    points = pt.matrix(shape=(max(chains, 1), point.type.shape[0]))
+    if chains <= 1:
+        return 1, _with_gradient(graph_replace(log_density, {point: points[0]})[None], points)
+    function = _with_gradient(vectorize_graph(log_density, {point: points}), points)
+    if any(_loops_in_python(node.op) for node in function.maker.fgraph.apply_nodes):
+        return _batched(log_density, point, 1)
+    return chains, function
+
+
+def _loops_in_python(op: Any) -> bool:
+    if isinstance(op, Blockwise):
+        return not isinstance(op.core_op, pt.math.Dot)
+    return isinstance(getattr(op, "scalar_op", None), pytensor.scalar.loop.ScalarLoop)
+
+
 def _with_gradient(log_density: Any, point: Any) -> Any:
     log_density = pytensorf.rewrite_pregrad(log_density)
-    gradient = pt.grad(log_density, point, disconnected_inputs="ignore")
-    return pytensorf.compile([point], [log_density, gradient])
+    gradient: Any = pt.grad(log_density.sum(), point, disconnected_inputs="ignore")
+    # Uncompiled, `softplus` and `second` would loop over the rows in Python.
+    outputs = rewrite_graph([log_density, gradient], [], custom_rewrite=in2out(_expand_softplus))
+    mode = pytensor.compile.get_default_mode().including("local_second_to_alloc")
+    return pytensorf.compile([point], outputs, mode=mode)
+
+
+@node_rewriter([pt.softplus])
+def _expand_softplus(_: Any, node: Any) -> list[Any]:
+    return [pt.maximum(x, 0) + pt.log1p(pt.exp(-abs(x))) for x in node.inputs]
 
 
 def _labels(model: pm.Model, name: str, shape: tuple[int, ...]) -> list[str]:

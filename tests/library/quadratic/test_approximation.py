@@ -1,5 +1,8 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pymc as pm
+import pytensor
 import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
@@ -96,18 +99,46 @@ def test_a_prior_can_rule_out_a_second_peak():
     close(fit(model).summary().iloc[0, :2], [2, 17**-0.5], rel=1e-5)
 
 
+def line(x, y):
+    return lambda: pm.Normal("y", pm.Flat("b") * x + pm.Flat("a"), pm.HalfFlat("s"), observed=y)
+
+
 def test_a_small_regression_is_rough_but_not_refused():
     x, y = np.random.default_rng(3).normal(size=(2, 15))
+    close(fit(model_of(line(x, y))).mode[["b", "a"]], np.polyfit(x, y, 1))
+
+
+@pytest.mark.parametrize(
+    ("mode", "sd", "refused"),
+    [
+        (0, 1.7, False),
+        (0, 1.8, True),
+        (1.4, 1, False),
+        (1.6, 0.9, True),
+        (-0.9, 0.5, False),
+        (-1.1, 0.5, True),
+    ],
+)
+def test_the_limits_are_in_the_posteriors_own_sds(mode, sd, refused):
+    draws = stats.norm(50, 10).ppf(np.linspace(0, 1, 10_001)[1:-1, None])
+    assert fidelity.far_off(np.array([50 + 10 * mode]), np.array([10 * sd]), draws) == [refused]
+
+
+def test_a_model_that_cannot_be_batched_is_checked_by_one_chain():
     with pm.Model() as model:
-        pm.Normal("y", pm.Flat("b") * x + pm.Flat("a"), pm.HalfFlat("s"), observed=y)
-    close(fit(model).mode[["b", "a"]], np.polyfit(x, y, 1))
+        a = pm.LogNormal("a", 0, 2)
+        pm.Potential("branch", pytensor.ifelse(a > 0, 0 * a, -a))
+    with pytest.raises(ValueError, match="far from a bell in 'a'"):
+        fit(model)
 
 
-def test_the_checks_own_draws_follow_a_skewed_posterior(monkeypatch):
-    monkeypatch.setattr(fidelity, "DRAWS", 5000)
+def test_the_checks_own_draws_follow_a_skewed_posterior():
     # The log of a Gamma(3) variable, explored from a peak and a scale that are both wrong.
     start = Peak(np.zeros(1), np.eye(1), settled=True)
-    draws = fidelity.explore(lambda x: (3 * x[0] - np.exp(x[0]), 3 - np.exp(x)), start)
+    gamma = SimpleNamespace(
+        chains=16, log_masses=lambda x: ((3 * x - np.exp(x))[:, 0], 3 - np.exp(x))
+    )
+    draws = fidelity.explore(gamma, start)
     close(
         np.exp([*np.quantile(draws, [0.1, 0.5, 0.9])]), stats.gamma(3).ppf([0.1, 0.5, 0.9]), rel=0.1
     )
@@ -161,11 +192,16 @@ def test_no_table_without_a_rounded_peak(build, message):
         fit(model_of(build))
 
 
-def clinics():
-    rng, clinic = np.random.default_rng(0), np.repeat(np.arange(20), 10)
-    y = rng.normal(size=20)[clinic] + rng.normal(size=200)
-    effects = pm.HalfNormal("tau", 10) * pm.Normal("z", shape=20)
-    pm.Normal("y", pm.Normal("mu", 0, 10) + effects[clinic], pm.HalfNormal("s", 10), observed=y)
+def clinics(count, prior_sd):
+    rng, clinic = np.random.default_rng(0), np.repeat(np.arange(count), 10)
+    y = rng.normal(size=count)[clinic] + rng.normal(size=len(clinic))
+
+    def build():
+        effects = pm.HalfNormal("tau", prior_sd) * pm.Normal("z", shape=count)
+        mean = pm.Normal("mu", 0, 10) + effects[clinic]
+        pm.Normal("y", mean, pm.HalfNormal("s", prior_sd), observed=y)
+
+    return build
 
 
 def cauchy(*observed):
@@ -180,10 +216,15 @@ def mixture():
 @pytest.mark.parametrize(
     ("build", "message"),
     [
-        (clinics, "far from a bell in 'tau'"),
+        (clinics(20, 10), "far from a bell in 'tau'"),
+        (clinics(5, 1), "far from a bell in 'tau'"),
+        (line(*np.random.default_rng(3).normal(size=(2, 8))), "far from a bell in 's'"),
         (lambda: (pm.Normal("fine"), pm.LogNormal("a", 0, 2)), "far from a bell in 'a',"),
+        (cauchy(0), "far from a bell in 'm'"),
         (cauchy(-5, 5), "more than one peak in 'm'"),
         (cauchy(*[495, 505] * 5), "more than one peak in 'm'"),
+        # The lesser peak holds about 5%, and so the upper end of the true interval.
+        (cauchy(-2.5, -2.5, -2.5, 2.5, 2.5), "more than one peak in 'm'"),
         (mixture, "more than one peak in 'm'"),
         (lambda: pm.Normal("y", pm.Flat("x") ** 2, 1, observed=4), "more than one peak in 'x'"),
     ],
