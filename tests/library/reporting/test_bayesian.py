@@ -1,6 +1,7 @@
 """Real fits, each compiled once, held to R's classical estimates."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,8 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 import pytest
+import statsmodels.formula.api as smf
+from bs4 import BeautifulSoup
 
 import mondays
 from checks import close, converged, second_term
@@ -33,6 +36,38 @@ def matches(row, known, name, scale=lambda values: values):
     close((high - low) / 3.92, se, rel=0.15)
 
 
+def prints(cells, expected):
+    """The numbers in some cells of a table are these, rounded."""
+    printed = re.findall(r"-?[\d.]*\d", " ".join(cells).replace("−", "-").replace(",", ""))
+    for text, value in zip(printed, expected, strict=True):
+        close(float(text), value, abs=0.501 * 10 ** -len(text.partition(".")[2]))
+
+
+def tells_one_story(result, column, level, reference, percent=False):
+    """The tables and the figure give `compare`'s numbers, each under the right name."""
+    found = result.compare(column, reference).loc[level]
+    found = found[["average", "reference_average", "estimate", "low", "high"]] * 100**percent
+    page = BeautifulSoup(result._repr_html_(), "html.parser")
+    rows = [[cell.text for cell in row.find_all("td")] for row in page.find_all("tr")]
+    pair = f"{level} vs {reference}"
+    row = next(row for row in rows if row[:1] == [f"{column}: {pair}"])
+    profile, *_, forest = result.figure(column).axes
+    if found.ndim == 2:
+        for grade, own in found.iterrows():
+            prints(next(row[2:] for row in rows if row[:2] == [pair, grade]), own)
+        cut = re.search(r"probability of (.+?) or higher", result.results)[1]
+        # The table has the median of a sum, which is only near the sum of the medians.
+        close(row[1:3], found.loc[cut:, ["average", "reference_average"]].sum(), abs=1.5)
+    else:
+        prints(row[1:4], found)
+        drawn = [bar.get_height() for bar in profile.patches] or profile.lines[0].get_ydata()
+        heights = dict(zip([t.get_text() for t in profile.get_xticklabels()], drawn, strict=True))
+        close([heights[str(level)], heights[str(reference)]], found.iloc[:2], rel=1e-3)
+    (dots,) = (line for line in forest.lines if line.get_marker() == "o")
+    (low, _), (high, _) = forest.collections[0].get_segments()[0]
+    prints(row[3:4], [dots.get_xdata()[0], low, high])
+
+
 def trial_model(**options):
     trial = mondays.load_beat_the_blues().rename(columns={"month_2": "month 2"})
     return bmb.Model(FORMULA, trial, dropna=True, **options)
@@ -50,8 +85,17 @@ def test_a_trial(trial):
     known = second_term["trial"]["ancova"]
     matches(result.compare("arm", "Usual care").loc["CBT"], known, "treated")
     matches(result.coefficients.loc["T(arm, ref='Usual care')[CBT]"], known, "treated")
+    tells_one_story(result, "arm", "CBT", "Usual care")
     for words in ["default priors", "for sigma", "R-hat", "95% equal-tailed", "nutpie 0."]:
         assert words in result.methods
+
+
+@pytest.mark.parametrize("outcome", ["weight", "np.log(weight)", "died"])
+def test_a_classical_report_tells_one_story_too(outcome):
+    formula, smokers = f"{outcome} ~ sex + age", mondays.load_smoking_and_weight()
+    binary = outcome == "died"
+    fit = smf.logit(formula, smokers).fit(disp=0) if binary else smf.ols(formula, smokers).fit()
+    tells_one_story(mondays.report(fit), "sex", "Male", "Female", percent=binary)
 
 
 def test_a_plain_script_gives_the_same_report(trial, tmp_path):
@@ -103,6 +147,8 @@ def test_counts_from_the_readers_own_fit():
     close(row.reference_average, placebo.posterior["mu"].mean("__obs__").median())
     assert result.fit is fit
     assert "for each row's own weeks" in result.results
+    assert "did not reproduce" not in result.methods
+    tells_one_story(result, "arm", "Progabide", "Placebo")
 
 
 def test_ordered_grades():
@@ -119,6 +165,8 @@ def test_ordered_grades():
     below = 1 / (1 + np.exp(shift - np.array(thresholds)))
     close(table.average, np.diff(below, prepend=0, append=1), abs=0.015)
     assert "sigma = 5) for the thresholds" in result.methods
+    assert "did not reproduce" not in result.methods
+    tells_one_story(result, "arm", "Streptomycin", "Control", percent=True)
     legend = mondays.report(model, result.fit).figure().axes[0].get_legend()
     assert [text.get_text() for text in legend.texts] == GRADES[::-1]
 
@@ -153,6 +201,8 @@ def test_a_formula_for_sigma_gives_welchs_interval():
     arms = rows.groupby("arm").grams
     known = {"estimate": {"B": arms.mean().diff()["B"]}, "se": {"B": np.hypot(*arms.sem())}}
     matches(result.compare("arm", "A").loc["B"], known, "B")
+    assert "did not reproduce" not in result.methods
+    tells_one_story(result, "arm", "B", "A")
     with pytest.raises(ValueError, match=r"sigma ~ sex \+ arm"):
         mondays.report(bmb.Model(bmb.Formula("grams ~ arm", "sigma ~ sex"), rows))
 

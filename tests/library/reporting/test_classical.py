@@ -107,6 +107,16 @@ def test_the_predictive_check_finds_a_missed_curve():
     assert "did not" not in mondays.report(smf.ols("y ~ x + I(x**2)", table).fit()).methods
 
 
+@pytest.mark.parametrize("sd", [0.05, 20])
+def test_the_predictive_check_passes_a_true_model_in_any_units(sd):
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame({"x": rng.uniform(-1, 1, 300)})
+    table["y"] = sd * (5 + table.x + rng.normal(size=300))
+    table["grown"] = np.exp(table.y / 10)
+    for formula in ("y ~ x", "np.log(grown) ~ x"):
+        assert "did not" not in mondays.report(smf.ols(formula, table).fit()).methods
+
+
 def test_a_curve_is_drawn_from_the_whole_formula(smokers):
     fit = smf.ols("weight ~ age + I(age**2)", smokers).fit()
     x, y = mondays.report(fit).figure().axes[0].lines[0].get_data()

@@ -24,6 +24,9 @@ def test_the_word_file_has_the_text_real_tables_and_the_figure(result, tmp_path)
     assert comparisons.cell(1, 0).text == f"arm: Usual care vs {AWKWARD}"
     assert len(coefficients.rows) == len(result.coefficients) + 1
     assert len(checks.rows) == len(result.checks) + 1
+    page = BeautifulSoup(result._repr_html_().replace("\x07", " "), "html.parser")
+    cells = [cell.text for table in document.tables for row in table.rows for cell in row.cells]
+    assert [text.replace("\xa0", " ") for text in cells] == [c.text for c in page(["th", "td"])]
 
 
 def test_labels_stay_text_in_a_page_and_a_notebook(result, tmp_path):
