@@ -1,6 +1,7 @@
 """What can be checked of each page without running it."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -20,10 +21,17 @@ from bookbuild.layout import (
 
 each_page = pytest.mark.parametrize("page", executable_pages())
 each_chapter = pytest.mark.parametrize("page", [p for p in pages() if p.startswith("chapters/")])
+each_late_chapter = pytest.mark.parametrize(
+    "page", [p for p in pages() if re.match(r"chapters/(1[2-9]|2\d)", p)]
+)
 
 
 def cells_of(page):
     return program_of(parse(source_of(page))).cells
+
+
+def hidden_code(page):
+    return "\n".join(cell.source for cell in cells_of(page) if is_hidden(cell))
 
 
 def test_every_chapter_is_in_the_book_and_every_snapshot_has_a_page():
@@ -47,7 +55,32 @@ def test_snapshot_has_the_pages_formulas_answers_and_typed_numbers(page):
 
 @each_page
 def test_page_has_hidden_checks(page):
-    assert "close(" in "\n".join(cell.source for cell in cells_of(page) if is_hidden(cell))
+    assert "close(" in hidden_code(page)
+
+
+@each_late_chapter
+def test_each_key_is_held_to_an_answer_worked_apart(page):
+    keys = re.findall(r"\{key\} .*\n\{eval\}`(.*)`", source_of(page))
+    assert len(keys) == source_of(page).count(":::{key}")
+    hidden = hidden_code(page)
+    assert [key for key in keys if f'assert {key} == "' not in hidden] == []
+
+
+@each_late_chapter
+def test_each_function_behind_a_slider_is_tried_by_a_hidden_cell(page):
+    functions = re.findall(r"(?:\.layer\(|readout=)(\w+)[,)]", source_of(page))
+    own = [name for name in functions if f"def {name}(" in source_of(page)]
+    hidden = hidden_code(page)
+    assert [name for name in own if not re.search(rf"\b{name}\(", hidden)] == []
+
+
+@each_late_chapter
+def test_a_figures_labelled_lines_are_checked_in_the_next_cell(page):
+    for cell, following in pairwise(cells_of(page)):
+        labels = re.search(r"label_line\(|\.legend\(", cell.source)
+        if labels and re.search(r"\.(plot|step|kdeplot)\(", cell.source):
+            checked = re.search(r"line_named\(|height_of\(|\.texts", following.source)
+            assert checked and is_hidden(following), f"The figure at line {cell.metadata.line}"
 
 
 @each_page

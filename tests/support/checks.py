@@ -33,6 +33,35 @@ def close(actual, expected, rel=1e-6, abs=0.0):
     )
 
 
+def line_named(ax, label):
+    """The x and y of the line that a reader would take a label to name.
+
+    That is the one in the legend or, of the lines in any label's colour, the nearest to it.
+    """
+    from matplotlib.colors import to_hex
+
+    if in_legend := [line for line in ax.lines if line.get_label() == label]:
+        return in_legend[0].get_xydata().T
+    (text,) = (text for text in ax.texts if text.get_text() == label)
+
+    def distance(line):
+        path = line.get_path().interpolated(1 if line.get_linestyle() == "None" else 20)
+        points = line.get_transform().transform(path.vertices)
+        return np.hypot(*(points - ax.transData.transform(text.xy)).T).min()
+
+    def ink(artist):
+        return to_hex(artist.get_color())
+
+    inks = set(map(ink, ax.texts))
+    nearest = min((line for line in ax.lines if ink(line) in inks), key=distance)
+    assert ink(nearest) == ink(text), f"{label!r} is beside another label's line"
+    return nearest.get_xydata().T
+
+
+def height_of(ax, label, x):
+    return np.interp(x, *line_named(ax, label))
+
+
 def converged(fit):
     import arviz as az
 
