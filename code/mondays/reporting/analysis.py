@@ -6,7 +6,7 @@ from typing import Any
 
 from . import design_checks, methods, spread_checks
 from .draws import Draws, nudges
-from .fitting import MOST_DRAWS, Sampled, converged_fit
+from .fitting import Sampled, converged_fit
 from .from_bambi import read_bambi
 from .from_statsmodels import read_statsmodels
 from .posterior import read_draws
@@ -37,9 +37,7 @@ def analyse(model: Any, fit: Any, person: Hashable | None, independent: bool) ->
     if fit is None:
         check_priors_beforehand(model, regression)
     sampled = converged_fit(model, regression, fit)
-    # Averaging a curved link over the rows takes time in proportion to rows × draws.
-    heavy = regression.family not in MEASURED and len(regression.y) > 20_000
-    draws = read_draws(model, sampled.fit).thinned(MOST_DRAWS // 4 if heavy else MOST_DRAWS)
+    draws = read_draws(model, sampled.fit)
     checks["Convergence"] = methods.convergence(regression, sampled)
     if sampled.replaced:
         checks["Convergence"] += f" A first fit was set aside: {' and '.join(sampled.replaced)}."

@@ -15,7 +15,6 @@ from .regression import Regression
 SEED = 1974
 MOST_R_HAT = 1.01
 FEWEST_EFFECTIVE = 400
-MOST_DRAWS = 4000
 MOST_GROUPS_CHECKED = 100
 LONG_FIT_ROWS = 10_000
 CAREFUL = {"tune": 2000, "draws": 4000, "nuts": {"target_accept": 0.99}}

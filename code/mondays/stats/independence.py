@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from math import prod
 
 import numpy as np
 import pandas as pd
@@ -170,7 +171,7 @@ def _check_not_tallied(rows: pd.DataFrame, used: Sequence[Hashable]) -> None:
     if not keys or rows.duplicated(keys).any():
         return
     levels = rows[keys].nunique()
-    cells = levels.astype(float).prod()
+    cells = prod(levels.tolist())  # Python's integers cannot overflow
     if cells > 4 * len(rows) or (levels.max() > len(rows) / 2 + 1 and len(rows) > 6):
         return
     for name in numeric.columns.difference(keys, sort=False):
