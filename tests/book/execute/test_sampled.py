@@ -59,5 +59,11 @@ def test_draws_are_followed_from_cell_to_cell():
         "print(rows)": True,
         "mean = 3": False,
         "print(mean, size)": False,
+        "for name in fit:\n    part = fit[name]": True,
+        "print([name for name in 'ab'], (lambda part: part)(1))": False,
+        "print(name)": True,
+        "print([name for name in name])": True,
+        "for letter in 'ab':\n    if letter:\n        part = 1\n    print(part)": True,
+        "for name in 'ab':\n    part = name * 2\n    print(part)": False,
     }
     assert list(sampled_cells(list(cells), [Fit(2, 2, True)])) == list(cells.values())

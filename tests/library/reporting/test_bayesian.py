@@ -127,6 +127,9 @@ def test_a_bad_fit_is_replaced_once_and_never_worded(trial, monkeypatch):
     second = mondays.report(model, short)
     converged(second.fit)
     assert "after a first run had failed to converge" in second.methods
+    every_draw = second.fit.posterior["Intercept"]
+    assert every_draw.size == 16_000
+    close(second.coefficients.loc["Intercept", "estimate"], np.median(every_draw), rel=1e-12)
     monkeypatch.setattr(fitting, "_sample", lambda *arguments, **settings: short)
     with pytest.raises(ValueError, match="not converged.*effective sample size"):
         mondays.report(model)

@@ -27,12 +27,36 @@ def cells_that_sample(page: str) -> int:
     return recorded.get("cells_that_sample", 0)
 
 
-def names(statement: ast.AST, context: type[ast.expr_context]) -> set[str]:
-    return {
-        node.id
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, context)
-    }
+def written(node: ast.AST) -> set[str]:
+    """The names that code binds, leaving out those private to a comprehension or function."""
+    match node:
+        case ast.Name(name, ast.Store()) | ast.FunctionDef(name):
+            return {name}
+        case ast.comprehension():
+            return set()
+    return set().union(*map(written, ast.iter_child_nodes(node)))
+
+
+def read(*nodes: ast.AST) -> set[str]:
+    """The names whose earlier values some code uses, taking its parts in the order they run."""
+    found: set[str] = set()
+    for node in reversed(nodes):
+        match node:
+            case ast.Name(name, ast.Load()):
+                found.add(name)
+            case ast.Assign(targets, value):
+                found = read(*targets, value) | found - written(node)
+            case ast.For(target, items, body):
+                found |= read(items) | read(*body) - written(target)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                private = set().union(*(written(loop.target) for loop in node.generators))
+                found |= read(node.generators[0].iter) | read(*ast.iter_child_nodes(node)) - private
+            case ast.FunctionDef() | ast.Lambda():
+                private = {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
+                found |= read(node.args) | read(*ast.iter_child_nodes(node)) - private
+            case _:  # such as an `if`, any part of which may be skipped
+                found = found.union(*map(read, ast.iter_child_nodes(node)))
+    return found
 
 
 def sampled_cells(sources: list[str], fits: list[Fit]) -> Iterator[bool]:
@@ -41,16 +65,13 @@ def sampled_cells(sources: list[str], fits: list[Fit]) -> Iterator[bool]:
     for cell, source in enumerate(sources, 1):
         affected = False
         for statement in ast.parse(source).body:
-            written = names(statement, ast.Store)
-            if isinstance(statement, ast.FunctionDef):
-                written = {statement.name}
             lines = range(statement.lineno, (statement.end_lineno or 0) + 1)
             samples = any(fit.cell == cell and fit.line in lines for fit in fits)
-            if samples or names(statement, ast.Load) & sampled:
+            if samples or read(statement) & sampled:
                 affected = True
-                sampled |= written | containers_filled(statement)
+                sampled |= written(statement) | containers_filled(statement)
             else:
-                sampled -= written
+                sampled -= written(statement)
         yield affected
 
 
@@ -62,5 +83,5 @@ def containers_filled(statement: ast.stmt) -> set[str]:
             case (
                 ast.Subscript(ctx=ast.Store()) | ast.Attribute(attr="append" | "extend" | "update")
             ):
-                filled |= names(node.value, ast.Load)
+                filled |= read(node.value)
     return filled
