@@ -39,7 +39,7 @@ def assert_accessible(page, **only):
     page.evaluate(DROP_REPETITION)
     found = Axe().run(page, options=options).response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], node["html"][:200]) for v in serious for node in v["nodes"][:3]] == []
+    assert not serious, [(v["id"], node["html"][:200]) for v in serious for node in v["nodes"][:3]]
 
 
 @contextmanager
