@@ -1,4 +1,9 @@
-"""Arithmetic for a small matrix product and slices for a split, which compile far sooner."""
+"""Two PyTensor rewrites that halve the wait for a small regression with several predictors.
+
+Such a model samples in a tenth of a second, after Numba has spent seconds compiling general
+routines for a matrix product and for splitting a vector. Plain arithmetic and slices give the
+same numbers and compile far sooner. Importing this module registers them.
+"""
 
 from itertools import accumulate, pairwise
 from typing import Any
@@ -9,7 +14,8 @@ from pytensor.graph.rewriting.basic import node_rewriter
 from pytensor.tensor.basic import Split
 from pytensor.tensor.math import Dot
 
-from .loops import MOST_ELEMENTS
+# Beyond this, the general routine's speed repays its compiling.
+MOST_ELEMENTS = 30_000
 
 
 @node_rewriter([Dot])
