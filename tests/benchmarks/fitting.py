@@ -68,24 +68,34 @@ def choices():
         pm.Bernoulli("gambled", logit_p=consistency * lead, observed=gambles["gambled"])
         return pm.sample(draws=1250, tune=500, nuts_sampler="nutpie", **sampling)
 """
-# Starting a process for each chain can cost more than it saves, so each fit is repeated both ways,
-# and brms is given back any time that one core would have saved.
+# A process for each chain can cost more than it saves, so brms is timed with one core and with all.
+# `refit_lap` takes the quicker. `lap` compiles only once, and takes off what one core would save.
 R_LAP = """
 suppressMessages(library(brms))
 now <- function() as.numeric(Sys.time())
 options(mc.cores = parallel::detectCores())
 fit <- function(...) brm(..., seed = 1974, refresh = 0, silent = 2)
-refit <- function(...) update(..., seed = 1974, refresh = 0, silent = 2)
-lap <- function(fitting) {
+refits <- function(...) lapply(c(1, parallel::detectCores()), function(cores) {
   start <- now()
-  force(fitting)
-  end <- now()
-  again <- function(cores) system.time(refit(fitting, cores = cores))[["elapsed"]]
-  saving <- max(0, again(parallel::detectCores()) - again(1))
-  ess <- posterior::summarise_draws(posterior::as_draws_array(fitting), "ess_bulk")
+  fitted <- update(..., cores = cores, recompile = FALSE, seed = 1974, refresh = 0, silent = 2)
+  list(fitted = fitted, seconds = now() - start)
+})
+announce <- function(fitted, start, seconds) {
+  ess <- posterior::summarise_draws(posterior::as_draws_array(fitted), "ess_bulk")
   ess <- ess$ess_bulk[!ess$variable %in% c("lp__", "lprior")]
-  cat(sprintf("\\nlap %.3f %.3f %f\\n", start, end - saving, min(ess, na.rm = TRUE)))
-  invisible(fitting)
+  cat(sprintf("\\nlap %.3f %.3f %f\\n", start, start + seconds, min(ess, na.rm = TRUE)))
+  invisible(fitted)
+}
+lap <- function(fitted) {
+  start <- now()
+  force(fitted)
+  seconds <- now() - start
+  again <- refits(fitted)
+  announce(fitted, start, seconds - max(0, again[[2]]$seconds - again[[1]]$seconds))
+}
+refit_lap <- function(...) {
+  both <- refits(...)
+  announce(both[[1]]$fitted, now(), min(both[[1]]$seconds, both[[2]]$seconds))
 }
 """
 R_START = """
@@ -151,13 +161,13 @@ FITS = [
         "then sex and age, for which brms updates the first line",
         1,
         "lap(lambda: fit('height ~ weight + sex + age', people, line))",
-        "wider <- lap(refit(first, ~ . + sex + age, newdata = people, recompile = FALSE))",
+        "wider <- refit_lap(first, ~ . + sex + age, newdata = people)",
     ),
     UNCHANGED := Fit(
         "the same formula again, which brms updates",
         None,
         "lap(lambda: fit('height ~ weight + sex + age', people, line))",
-        "lap(refit(wider))",
+        "refit_lap(wider)",
     ),
     Fit(
         "a compiled PyMC line on new data, which brms updates",
@@ -165,7 +175,7 @@ FITS = [
         """compiled = compiled_line(); lap(lambda: nutpie.sample(
             compiled.with_data(weight=others.weight, height=others.height),
             chains=4, seed=1974, progress_bar=False))""",
-        "lap(refit(first, newdata = others, recompile = FALSE))",
+        "refit_lap(first, newdata = others)",
     ),
     Fit(
         "week 18's constant hazard",
