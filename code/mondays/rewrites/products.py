@@ -2,7 +2,7 @@
 
 Such a model samples in a tenth of a second, after Numba has spent seconds compiling general
 routines for a matrix product and for splitting a vector. Plain arithmetic and slices give the
-same numbers and compile far sooner. Importing this module registers them.
+same numbers and compile far sooner.
 """
 
 from itertools import accumulate, pairwise
