@@ -5,7 +5,7 @@ import pytensor
 import pytensor.tensor as pt
 import pytest
 from pytensor.compile import Mode
-from pytensor.graph import FunctionGraph
+from pytensor.graph import Apply, FunctionGraph
 
 import mondays
 from checks import close
@@ -26,7 +26,7 @@ def unroll(output):
     from mondays.rewrites.unrolling import mondays_unroll
 
     graph = FunctionGraph(None, [output.astype("float64")], copy_inputs=False)
-    Mode("py", "minimum_compile").including("constant_folding").optimizer.rewrite(graph)
+
     before = graph.outputs[0]
     mondays_unroll.rewrite(graph)
     return None if graph.outputs[0] is before else graph.outputs[0]
@@ -38,6 +38,10 @@ def table(x):
 
 def lines(x):
     return ROWS * x[:3]
+
+
+def of_undeclared_length(vector):
+    return Apply(vector.owner.op, vector.owner.inputs, [pt.dvector()]).out
 
 
 STEPS = {
@@ -81,7 +85,7 @@ UNSUITABLE = {
     "added to twice": lambda x: x[[0, 0]].inc(x[:2]),
     "rounded by setting": lambda x: pt.as_tensor(np.arange(6))[:2].set(x[:2]),
     "outside": lambda x: x[[0, 6]],
-    "stretched without leave": lambda x: x * pt.empty((pt.as_tensor([0, 1]).sum(),))[0].set(x[0]),
+    "stretched without leave": lambda x: x * of_undeclared_length(x[:1]),
 }
 
 
