@@ -1,7 +1,8 @@
 """A file's cells as text, before anything is known about what they mean."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -32,7 +33,7 @@ class Column:
     name: str
     text: pa.ChunkedArray
     gaps: Collection[str] = MISSING
-    has_commas: bool = False  # found out by `plain`
+    has_commas: bool = False  # found out with `plain`
 
     def __post_init__(self) -> None:
         # Where values repeat, each is looked at once, and `_places` leads back to the rows.
@@ -47,6 +48,7 @@ class Column:
             self.spellings = self._written.filter(pc.invert(gaps))
             self._written = pc.if_else(gaps, None, self._written)
             self.values = pc.if_else(self.blank, None, self.text)
+        self.plain = self._as_numbers()
 
     def _spread(self, answers: Any) -> Any:
         return np.asarray(answers)[self._places]
@@ -57,8 +59,7 @@ class Column:
         marked = pc.invert(pc.ascii_is_decimal(self.spellings))
         return self.spellings if pc.all(marked).as_py() else self.spellings.filter(marked)
 
-    @cached_property
-    def plain(self) -> NDArray[np.float64] | None:
+    def _as_numbers(self) -> NDArray[np.float64] | None:
         """The values as numbers, if they all are once any comma is taken for a point."""
         for commas in (False, True):
             with suppress(pa.ArrowInvalid):
@@ -88,6 +89,14 @@ class Column:
         if self.plain is not None:
             return np.zeros_like(self.blank)
         return self._spread(matches(self._written, pattern).fill_null(False))
+
+
+def side_by_side[Each, Result](
+    work: Callable[[Each], Result], items: Iterable[Each]
+) -> list[Result]:
+    """Arrow lets other threads run, so columns can use every core. The first error is raised."""
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, items))
 
 
 def matches(values: Any, pattern: str) -> Any:

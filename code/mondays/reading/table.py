@@ -1,6 +1,7 @@
 """Read a table of a reader's own, from whichever program saved it."""
 
 from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Layout, naming_file, read_cells, spelling_of
-from .grid import MISSING, Column
+from .grid import MISSING, Column, side_by_side
 from .records import check_records
 from .statistics_packages import READERS, decode, read_stored, without_codes
 from .types import typed
@@ -128,16 +129,25 @@ def _from_cells(
         return pd.DataFrame()
     wanted, text = _chosen(wanted, cells.columns), _chosen(text, cells.columns)
     codes, marks = _codes(missing, cells.columns), _by_column(decimal, cells.columns, None)
-    columns = {n: Column(n, c, [*MISSING, *map(str, codes[n])]) for n, c in cells.columns.items()}
-    check_records(cells, list(columns.values()), layout)
-    table = {}
-    for name in wanted:
+
+    def scan(name: str) -> Column:
+        return Column(name, cells.columns[name], [*MISSING, *map(str, codes[name])])
+
+    def convert(name: str) -> pd.Series:
         if name in text:
             column = pd.Series(Column(name, cells.columns[name], [""]).values, dtype="str")
         else:
             column = pd.Series(typed(columns[name], cells, marks[name], day_first), copy=False)
-        table[name] = without_codes(column, codes[name]) if codes[name] else column
-    return pd.DataFrame(table, copy=False)
+        return without_codes(column, codes[name]) if codes[name] else column
+
+    columns = {column.name: column for column in side_by_side(scan, cells.columns)}
+    # pandas does not promise to be safe in several threads, so it stays in this one.
+    with ThreadPoolExecutor(1) as beside:
+        check = beside.submit(check_records, cells, list(columns.values()), layout)
+        try:
+            return pd.DataFrame({name: convert(name) for name in wanted}, copy=False)
+        finally:
+            check.result()  # a total's row is the likelier cause of any word among numbers
 
 
 def _chosen(wanted: Any, names: Collection[str]) -> list[str]:

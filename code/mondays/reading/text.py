@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
-from .grid import MOST_CELLS, NUMERAL, Grid
+from .grid import MOST_CELLS, NUMERAL, Grid, side_by_side
 
 ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be")
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 10**6
@@ -50,7 +50,7 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, decimal:
         columns, lengths = _split(text if text[-1] == "\n" else text + "\n", separator, width)
     except pa.ArrowInvalid:
         raise ValueError(f"a row is over {LONGEST_ROW // 10**6} MB long. Is it a table?") from None
-    columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    columns = side_by_side(pc.utf8_trim_whitespace, columns)
     quoted_by_r = [line[:1] for line in lines[:2]] == ['"', '"']
     return Grid(columns, lengths, separator, quoted_by_r, text[-1] != "\n", prose)
 
