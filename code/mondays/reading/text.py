@@ -144,6 +144,7 @@ def _split(text: str, separator: str, width: int) -> tuple[list[pa.ChunkedArray]
 
     def parse(text: str, width: int) -> pa.Table:
         names = list(map(str, range(width)))
+        types = dict.fromkeys(names, pa.large_string())
         return pyarrow.csv.read_csv(
             # Arrow's own copy: its threads can outlive Python, and must hold nothing of Python's.
             pa.BufferReader(pa.scalar(text, pa.large_string()).as_buffer()),
@@ -154,7 +155,7 @@ def _split(text: str, separator: str, width: int) -> tuple[list[pa.ChunkedArray]
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
         )
 
     table = parse(text, width)
