@@ -5,6 +5,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from bookbuild.layout import pages, source_of
@@ -28,6 +29,17 @@ TARGET_IS_IN_VIEW = """() => {
     const top = target?.getBoundingClientRect().top;
     return target?.checkVisibility() && top >= 0 && top < innerHeight;
 }"""
+
+
+# Each look at every page takes a minute or so. The second and third wait for the release checks.
+SAMPLE_PAGES = ("book/welcome", "book/own-data", "chapters/02-binomial")
+each_page_by_release = pytest.mark.parametrize(
+    "name",
+    [
+        name if name in SAMPLE_PAGES else pytest.param(name, marks=pytest.mark.release)
+        for name in pages()
+    ],
+)
 
 
 def pages_with(text):

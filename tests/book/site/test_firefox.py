@@ -3,8 +3,7 @@
 import pytest
 
 from bookbuild.browser import PAGE_IS_READY
-from bookbuild.layout import pages
-from browsing import TARGET_IS_IN_VIEW, UNFOLD, pages_with
+from browsing import TARGET_IS_IN_VIEW, UNFOLD, each_page_by_release, pages_with
 from firefox import END, ENTER
 
 pytestmark = pytest.mark.xdist_group("firefox")
@@ -31,7 +30,7 @@ def text_of(selector):
     return f"document.querySelector('{selector}')?.textContent"
 
 
-@pytest.mark.parametrize("name", pages())
+@each_page_by_release
 def test_page_is_typeset_and_drawn_on_a_phone(firefox, open_page, name):
     open_page(name)
     firefox.evaluate(UNFOLD)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import mondays
 from bookbuild.layout import executable_pages, pages, source_of
-from browsing import PHONE, UNFOLD, assert_accessible
+from browsing import PHONE, UNFOLD, assert_accessible, each_page_by_release
 
 PROSE = """() => {
     const article = document.querySelector("article.bd-article").cloneNode(true);
@@ -105,7 +105,7 @@ def test_page_on_a_desktop(visit, name):
     assert "checks import" not in page.content()
 
 
-@each_page
+@each_page_by_release
 def test_page_on_a_phone_in_the_dark(visit, name):
     page = visit(name, PHONE, "dark")
     page.evaluate(UNFOLD)
