@@ -22,7 +22,7 @@ USUAL_NAMES = (
     r"C:\Program Files\Mozilla Firefox\firefox.exe",
 )
 PATIENCE = 120  # seconds
-ENTER, TAB, ESCAPE, END = "\ue007", "\ue004", "\ue00c", "\ue010"
+ENTER, END = "\ue007", "\ue010"
 
 
 class Firefox:
