@@ -135,7 +135,7 @@ def _from_cells(
 
     def convert(name: str) -> pd.Series:
         if name in text:
-            column = pd.Series(Column(name, cells.columns[name], [""]).values, dtype="str")
+            column = pd.Series(cells.columns[name], dtype="str").where(lambda cell: cell != "")
         else:
             column = pd.Series(typed(columns[name], cells, marks[name], day_first), copy=False)
         return without_codes(column, codes[name]) if codes[name] else column
