@@ -26,7 +26,6 @@ def unroll(output):
     from mondays.rewrites.unrolling import mondays_unroll
 
     graph = FunctionGraph(None, [output.astype("float64")], copy_inputs=False)
-
     before = graph.outputs[0]
     mondays_unroll.rewrite(graph)
     return None if graph.outputs[0] is before else graph.outputs[0]
@@ -157,3 +156,15 @@ def test_a_plain_product_is_for_numba_alone(linker, rewritten, capsys):
     with pytensor.config.change_flags(optimizer_verbose=True):
         Mode(linker, "fast_run").excluding("inplace").optimizer.rewrite(graph)
     assert ("mondays_small_product" in capsys.readouterr().out) == rewritten
+
+
+@pytest.mark.parametrize(("linker", "rewritten"), [("numba", True), ("vm", False), ("jax", False)])
+@pytest.mark.filterwarnings("ignore:Loop fusion failed")
+def test_unrolling_and_wide_loops_are_for_numba_alone(linker, rewritten):
+    x, columns = pt.dvector(shape=(3,)), [pt.dvector() for _ in range(40)]
+    short = FunctionGraph([x], [x.cumsum()])
+    wide = FunctionGraph(columns, [sum(map(pt.sin, columns))])
+    for graph in (short, wide):
+        Mode(linker, "fast_run").excluding("inplace").optimizer.rewrite(graph)
+    assert any(type(node.op).__name__ == "CumOp" for node in short.apply_nodes) != rewritten
+    assert (len(wide.apply_nodes) == 1) == rewritten

@@ -31,7 +31,7 @@ TARGET_IS_IN_VIEW = """() => {
 }"""
 
 
-# Each look at every page takes a minute or so. The second and third wait for the release checks.
+# A pass over every page is slow, so the ordinary tests try only these on a phone.
 SAMPLE_PAGES = ("book/welcome", "book/own-data", "chapters/02-binomial")
 each_page_by_release = pytest.mark.parametrize(
     "name",

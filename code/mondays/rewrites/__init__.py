@@ -1,3 +1,3 @@
 """Plainer graphs for small models, which compile sooner. Importing this package registers them."""
 
-from . import assignment, products, unrolling  # noqa: F401
+from . import assignment, fusing, products, unrolling  # noqa: F401

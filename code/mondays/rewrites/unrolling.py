@@ -10,14 +10,12 @@ from typing import Any
 
 import numpy as np
 import pytensor.tensor as pt
-from pytensor import config
 from pytensor.compile import optdb
 from pytensor.graph.basic import Constant
 from pytensor.graph.rewriting.basic import graph_rewriter
 from pytensor.tensor.basic import Alloc, AllocEmpty, Join, MakeVector, Split
 from pytensor.tensor.elemwise import CAReduce, DimShuffle, Elemwise
 from pytensor.tensor.extra_ops import CumOp
-from pytensor.tensor.rewriting.elemwise import FusionOptimizer
 from pytensor.tensor.shape import Reshape, SpecifyShape
 from pytensor.tensor.subtensor import (
     AdvancedIncSubtensor,
@@ -216,15 +214,5 @@ def mondays_unroll(graph: Any) -> None:
         graph.change_node_input(*graph.get_output_client(index), output, reason="unroll")
 
 
-@graph_rewriter
-def mondays_fuse(graph: Any) -> None:
-    """With no C compiler named, PyTensor limits a loop to NumPy's 32 operands, even for Numba."""
-    with config.change_flags(cxx="unused"):
-        FusionOptimizer().rewrite(graph)
-
-
 # After PyTensor has simplified the graph, and before it fuses loops.
 optdb.register("mondays_unroll", mondays_unroll, "numba", position=2.5)
-optdb["elemwise_fusion"].register(
-    "mondays_fuse", mondays_fuse, "numba", position=0.9, use_db_name_as_tag=False
-)
