@@ -4,6 +4,9 @@ const FIRST_RELEASE_KEY = /^mondays-[0-9a-f]{16}$/;
 // Sittings that the browser refused to store last as long as the page does.
 const unstored = new Map();
 
+// Opened too soon from disk, Chromium's store can silently keep nothing. This waits for the browser.
+URL.revokeObjectURL(URL.createObjectURL(new Blob()));
+
 function keep(sitting) {
   sitting.updated = Date.now();
   try {
