@@ -21,9 +21,6 @@ from bookbuild.layout import (
 
 each_page = pytest.mark.parametrize("page", executable_pages())
 each_chapter = pytest.mark.parametrize("page", [p for p in pages() if p.startswith("chapters/")])
-each_late_chapter = pytest.mark.parametrize(
-    "page", [p for p in pages() if re.match(r"chapters/(1[2-9]|2\d)", p)]
-)
 
 
 def cells_of(page):
@@ -58,7 +55,7 @@ def test_page_has_hidden_checks(page):
     assert "close(" in hidden_code(page)
 
 
-@each_late_chapter
+@each_chapter
 def test_each_key_is_held_to_an_answer_worked_apart(page):
     keys = re.findall(r"\{key\} .*\n\{eval\}`(.*)`", source_of(page))
     assert len(keys) == source_of(page).count(":::{key}")
@@ -66,7 +63,7 @@ def test_each_key_is_held_to_an_answer_worked_apart(page):
     assert [key for key in keys if f'assert {key} == "' not in hidden] == []
 
 
-@each_late_chapter
+@each_chapter
 def test_each_function_behind_a_slider_is_tried_by_a_hidden_cell(page):
     functions = re.findall(r"(?:\.layer\(|readout=)(\w+)[,)]", source_of(page))
     own = [name for name in functions if f"def {name}(" in source_of(page)]
@@ -74,7 +71,7 @@ def test_each_function_behind_a_slider_is_tried_by_a_hidden_cell(page):
     assert [name for name in own if not re.search(rf"\b{name}\(", hidden)] == []
 
 
-@each_late_chapter
+@each_chapter
 def test_a_figures_labelled_lines_are_checked_in_the_next_cell(page):
     for cell, following in pairwise(cells_of(page)):
         labels = re.search(r"label_line\(|\.legend\(", cell.source)
