@@ -1,5 +1,6 @@
 """What can be checked of each page without running it."""
 
+import ast
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -8,6 +9,7 @@ import nbformat
 import pytest
 
 from bookbuild.execute.program import is_hidden, parse, program_of
+from bookbuild.execute.sampled import read, written
 from bookbuild.export.snapshots import typed_facts
 from bookbuild.layout import (
     ROOT,
@@ -53,6 +55,18 @@ def test_snapshot_has_the_pages_formulas_answers_and_typed_numbers(page):
 @each_page
 def test_page_has_hidden_checks(page):
     assert "close(" in hidden_code(page)
+
+
+@each_page
+def test_no_hidden_cell_changes_a_name_that_the_page_goes_on_to_use(page):
+    hidden_names = set()
+    for cell in cells_of(page):
+        code = ast.parse(cell.source)
+        if is_hidden(cell):
+            hidden_names |= written(code)
+        else:
+            assert not read(*code.body) & hidden_names, cell.source
+            hidden_names -= written(code)
 
 
 @each_chapter

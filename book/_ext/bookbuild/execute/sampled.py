@@ -48,6 +48,8 @@ def read(*nodes: ast.AST) -> set[str]:
                 found = read(*targets, value) | found - written(node)
             case ast.For(target, items, body):
                 found |= read(items) | read(*body) - written(target)
+            case ast.With(items, body):
+                found |= read(*items) | read(*body) - set().union(*map(written, items))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 private = set().union(*(written(loop.target) for loop in node.generators))
                 found |= read(node.generators[0].iter) | read(*ast.iter_child_nodes(node)) - private
