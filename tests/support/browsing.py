@@ -1,4 +1,4 @@
-"""What the site's browser tests share."""
+"""What the browser tests share."""
 
 from contextlib import contextmanager
 from functools import partial
@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from bookbuild.layout import pages, source_of
 
+PATIENCE = 120_000  # milliseconds
 PHONE = {"width": 375, "height": 700}
 DESKTOP = {"width": 1300, "height": 900}
 UNFOLD = "document.querySelectorAll('article details').forEach(fold => fold.open = true)"

@@ -2,10 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from bookbuild.browser import PAGE_IS_READY
-from browsing import DESKTOP, serving
+from browsing import DESKTOP, PATIENCE, serving
 from firefox import firefox as firefox
 
-PATIENCE = 120_000  # milliseconds
 expect.set_options(timeout=PATIENCE)
 
 

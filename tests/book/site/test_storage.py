@@ -2,6 +2,7 @@
 
 import pytest
 
+from browsing import PATIENCE
 from mondays import write_experiment
 
 # Listening for changes opens the store too.
@@ -23,7 +24,7 @@ NOTE_THE_ORDER = """
 @pytest.fixture
 def page(browser):
     with browser.new_context() as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(PATIENCE)
         yield context.new_page()
 
 

@@ -1,8 +1,7 @@
 import pytest
 
+from browsing import PATIENCE
 from mondays import read_choices
-
-PATIENCE = 120_000  # milliseconds
 
 
 class Tab:

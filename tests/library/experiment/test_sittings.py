@@ -8,6 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 
+from browsing import PATIENCE
 from firefox import firefox as firefox
 from mondays import bradley_terry, count_wins, read_choices, show_experiment, write_experiment
 
@@ -302,7 +303,7 @@ def test_every_screen_is_accessible(browser, study):
         "returning": page.reload,
         "researcher": lambda: page.evaluate("location.hash = 'researcher'"),
     }
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(PATIENCE)
     for screen, step in steps.items():
         step()
         page.wait_for_selector(f"body:not(.waiting) #{screen}")
